@@ -1,0 +1,100 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// printScores shows each contender that ran.
+func printScores(contenders []contender, res result) {
+	for _, c := range contenders {
+		s := res.score(c)
+		fmt.Printf("  %-17s %8.3f s  (%.3f to %.3f, n=%d) %6.0f MiB\n", s.name, s.median, s.fastest, s.slowest, s.runs, s.peakMiB)
+	}
+}
+
+func printStanding(s standing) {
+	fmt.Printf("  %s against %s, target %s: %s\n", times(s.ratio()), s.others[0].name, times(s.target), s.verdict())
+}
+
+// times writes a ratio to three figures, such as 0.83x, 4x or 125x.
+func times(ratio float64) string {
+	switch {
+	case ratio >= 100:
+		return fmt.Sprintf("%.0fx", ratio)
+	case ratio < 1:
+		return fmt.Sprintf("%.2gx", ratio)
+	}
+	return fmt.Sprintf("%.3gx", ratio)
+}
+
+// report writes speed-table.md and speed.svg into dir, from the latest saved
+// result of every workload.
+func (b *bench) report(dir string) error {
+	var (
+		standings []standing
+		missing   []string
+		setups    = map[string][]string{} // every machine and version that took part
+	)
+	for _, w := range workloads(b.rows) {
+		res, err := b.load(w)
+		if errors.Is(err, fs.ErrNotExist) {
+			missing = append(missing, w.name)
+			continue
+		} else if err != nil {
+			return err
+		}
+		standings = append(standings, res.standing(w))
+		setups["Machine"] = append(setups["Machine"], res.Machine)
+		for name, version := range res.Versions {
+			setups[name] = append(setups[name], version)
+		}
+	}
+	if len(standings) == 0 {
+		return fmt.Errorf("no results to report in %s; run some workloads first", b.dataDir())
+	}
+
+	text := resultsTable(standings) + "\n" + fmt.Sprintf(method, b.seed, b.rows)
+	if len(missing) > 0 {
+		text += "\nNot measured: " + strings.Join(missing, ", ") + ".\n"
+	}
+	text += "\n| Measured with | Version |\n|---|---|\n"
+	for _, name := range slices.Sorted(maps.Keys(setups)) {
+		slices.Sort(setups[name])
+		text += fmt.Sprintf("| %s | %s |\n", name, strings.Join(slices.Compact(setups[name]), "; "))
+	}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	return errors.Join(
+		os.WriteFile(filepath.Join(dir, "speed-table.md"), []byte(text), 0o644),
+		os.WriteFile(filepath.Join(dir, "speed.svg"), []byte(chart(standings)), 0o644),
+	)
+}
+
+const method = "From `scripts/bench --seed %d --rows %d`, with 1 million keys unless stated." + `
+Times are medians of alternating runs on a warm page cache; a ratio is the fastest peer's time over keyroute's.
+Memory is the resident peak of the largest single process. DuckDB and Polars are not charged for starting Python or for imports.
+Peers sync their output wherever keyroute does. Outputs are compared byte for byte, except in the ` + "`sort-*` and `rules`" + ` rows.
+There the parts may differ (GNU sort and DuckDB write one file, keyroute four), so each must be in key order and together they must hold the same lines.
+`
+
+func resultsTable(standings []standing) string {
+	cost := func(s score) string { return fmt.Sprintf("%.3g s, %.0f MiB", s.median, s.peakMiB) }
+	table := "| Name | Work | keyroute | Peers | Ratio | Target |\n|---|---|---|---|--:|---|\n"
+	for _, s := range standings {
+		var peers []string
+		for _, peer := range s.others {
+			peers = append(peers, peer.name+": "+cost(peer))
+		}
+		table += fmt.Sprintf("| `%s` | %s | %s | %s | **%s** | %s, %s |\n", s.name, strings.ReplaceAll(s.title, "|", `\|`),
+			cost(s.our), strings.Join(peers, "<br>"), times(s.ratio()), times(s.target), s.verdict())
+	}
+	return table
+}
