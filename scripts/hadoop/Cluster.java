@@ -1,0 +1,58 @@
+import java.nio.file.Files;
+import java.nio.file.Paths;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.hdfs.HdfsConfiguration;
+import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.apache.hadoop.hdfs.server.namenode.NameNode;
+import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
+import org.apache.hadoop.service.Service;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.server.nodemanager.NodeManager;
+import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
+
+/**
+ * Starts Hadoop's four daemons in one JVM, creates the file named by its argument once they can
+ * take a job, and runs until it is killed. Tasks get JVMs of their own, as on any cluster.
+ */
+public class Cluster {
+  public static void main(String[] args) {
+    try {
+      // The daemons would otherwise clash over the names of their metrics.
+      DefaultMetricsSystem.setMiniClusterMode(true);
+      startHdfs();
+      startYarn();
+      Files.createFile(Paths.get(args[0]));
+    } catch (Throwable failure) {
+      // The daemons that did start would keep the JVM alive.
+      failure.printStackTrace();
+      Runtime.getRuntime().halt(1);
+    }
+  }
+
+  private static void startHdfs() throws Exception {
+    Configuration conf = new HdfsConfiguration();
+    NameNode.format(conf);
+    NameNode nameNode = NameNode.createNameNode(new String[0], conf);
+    DataNode.createDataNode(new String[0], new HdfsConfiguration());
+    while (nameNode.getNamesystem().getCapacityTotal() == 0) {
+      Thread.sleep(20);
+    }
+    FileSystem hdfs = FileSystem.get(conf);
+    hdfs.mkdirs(hdfs.getHomeDirectory());
+  }
+
+  private static void startYarn() throws InterruptedException {
+    ResourceManager resourceManager = new ResourceManager();
+    start(resourceManager);
+    start(new NodeManager());
+    while (resourceManager.getResourceScheduler().getNumClusterNodes() == 0) {
+      Thread.sleep(20);
+    }
+  }
+
+  private static void start(Service daemon) {
+    daemon.init(new YarnConfiguration());
+    daemon.start();
+  }
+}
