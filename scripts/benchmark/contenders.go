@@ -83,6 +83,11 @@ func gnuSort(flags string) contender {
 		command: `mkdir "$OUT" && sort --parallel=$CORES ` + flags + ` -o "$OUT"/part-00000 "$IN"/0.txt` + syncOutput}
 }
 
+// gnuSorts tries two buffers, as merging smaller runs can beat one large sort.
+func gnuSorts(keys string) []contender {
+	return []contender{gnuSort(roomySort + keys), gnuSort("-S 256M" + keys).named("GNU sort -S 256M")}
+}
+
 // filter runs a tool from stdin to stdout. No filter syncs, ours included.
 func filter(tool, command string) contender {
 	return contender{name: tool, needs: []string{tool},

@@ -99,7 +99,7 @@ var (
 	statuses   = []string{"200", "200", "200", "200", "200", "206", "302", "304", "404", "500"}
 )
 
-// rowsOf gives rows of about 98 bytes, in which most columns vary in width.
+// rowsOf gives rows of about 100 bytes, in which most columns vary in width.
 func (s logShape) rowsOf(r *rand.Rand, rows int) func([]byte) []byte {
 	separator, lineEnd := byte('\t'), "\n"
 	if s.separator != 0 {

@@ -17,7 +17,7 @@ const usage = `Usage: scripts/bench [OPTIONS] [WORKLOAD...]
 
 Runs the named workloads (patterns such as 'sort-*' work), or all of them. It fails
 if a contender fails or outputs differ; a missed target is only reported.
-Inputs and results stay in the cache folder: about 13 GB at the default size.
+Inputs and results stay in the cache folder: about 12 GB at the default size.
 
   scripts/bench --rows 1000000 traffic-10k sort-short
   scripts/bench --print traffic-1m

@@ -77,7 +77,7 @@ func workloads(rows int) []workload {
 		},
 		{
 			name: "sort-short", title: "`cat`/`cat` sort, short lines", inputs: short, order: byKey,
-			ours: localrun(sortJob), target: 2, peers: []contender{gnuSort(roomySort), duckDB("sort")},
+			ours: localrun(sortJob), target: 2, peers: append(gnuSorts(""), duckDB("sort")),
 		},
 		{
 			name: "sort-hadoop", title: "`cat`/`cat` sort, short lines", inputs: short, order: byKey,
@@ -85,14 +85,14 @@ func workloads(rows int) []workload {
 		},
 		{
 			name: "sort-url", title: "`cat`/`cat` sort, URL keys", inputs: pairs("pairs-url", pairShape{keys: million, urlKeys: true}), order: byKey,
-			ours: localrun(sortJob), target: 2, peers: []contender{gnuSort(roomySort)},
+			ours: localrun(sortJob), target: 2, peers: gnuSorts(""),
 		},
 		{
 			name: "sort-fields", title: "`cat`/`cat` sort, `-k1,1 -k2,2nr`", inputs: short, order: byKeyThenLargest,
-			ours: localrun(secondarySortJob), target: 2, peers: []contender{gnuSort(roomySort + ` -s -t $'\t' -k1,1 -k2,2nr`)},
+			ours: localrun(secondarySortJob), target: 2, peers: gnuSorts(` -s -t $'\t' -k1,1 -k2,2nr`),
 		},
 		{
-			name: "sort-spill", title: "`cat`/`cat` sort, ten times the rows in 128 MiB", inputs: large, order: byKey,
+			name: "sort-spill", title: "`cat`/`cat` sort, 10x the rows and keys in 128 MiB", inputs: large, order: byKey,
 			ours: localrun(sortJob + " -memory 128MiB"), target: 2, peers: []contender{gnuSort("-S 128M")},
 		},
 		{

@@ -1,4 +1,8 @@
-"""The traffic job and the sort, in DuckDB."""
+"""The traffic job and the sort, in DuckDB.
+
+Tried with no gain: preserve_insertion_order = false, a smaller buffer_size,
+strict_mode = false, and one sort before the totals are split.
+"""
 
 import duckdb
 from harness import LOG_COLUMNS, PREFIXES, Job, main
@@ -28,7 +32,7 @@ def write(query: str, path: str) -> None:
 
 def traffic(job: Job) -> None:
     scan(job, LOG_COLUMNS).create_view("log")
-    # Sums are 128-bit, which is slower to sort and print.
+    # Without the casts, sums would be stored, sorted and printed in 128 bits.
     db.execute(
         "CREATE TEMP TABLE totals AS"
         " SELECT key, sum(up)::BIGINT AS up, sum(down)::BIGINT AS down FROM log GROUP BY key"
