@@ -99,6 +99,8 @@ exec_java() {
 	if [[ -n $own_hadoop ]]; then
 		HADOOP_CLASSPATH=$extra${HADOOP_CLASSPATH:+:$HADOOP_CLASSPATH} exec "$own_hadoop" "$@"
 	fi
+	# Perf data is a file named for the process id, which two clusters' namespaces can share;
+	# the JVM would then put a warning on stdout.
 	# shellcheck disable=SC2086 # HADOOP_OPTS is a list of words
-	exec java ${HADOOP_OPTS:-} -cp "$(hadoop_classpath):$extra" "$@"
+	exec java -XX:-UsePerfData ${HADOOP_OPTS:-} -cp "$(hadoop_classpath):$extra" "$@"
 }
