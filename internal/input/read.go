@@ -1,0 +1,176 @@
+package input
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"sync/atomic"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"keyroute/internal/codec"
+	"keyroute/internal/lines"
+)
+
+// Stdin is the standard input, as a file.
+var Stdin = File{Path: "stdin", Size: -1, Stream: true}
+
+// Text is the decompressed contents of a split.
+type Text struct {
+	Offset int64 // of its first byte in the file
+
+	path     string
+	contents io.Reader
+	ctx      context.Context
+}
+
+func (t *Text) Read(p []byte) (int, error) {
+	n, err := t.contents.Read(p)
+	return n, t.explain(err)
+}
+
+func (t *Text) explain(err error) error {
+	var pathErr *fs.PathError
+	if err == nil || err == io.EOF || t.ctx.Err() != nil || errors.As(err, &pathErr) {
+		return err
+	}
+	return fmt.Errorf("%s is cut short, damaged, or not compressed as its suffix says: %w", t.path, err)
+}
+
+// Read opens the split and calls use with its text. The stored bytes read are
+// added to progress, which may be nil. Reads fail once ctx has ended.
+func (s Split) Read(ctx context.Context, progress *atomic.Int64, use func(*Text) error) (err error) {
+	file := os.Stdin
+	if s.File != Stdin {
+		if file, err = os.Open(s.Path); err != nil {
+			return err
+		}
+		defer file.Close()
+	}
+	text := &Text{path: s.Path, ctx: ctx}
+	source := &watched{ctx: ctx, src: file, progress: progress, mayBlock: s.Stream && ctx.Done() != nil}
+	if s.Length != s.Size {
+		if s.Start > 0 {
+			text.Offset, err = nextLineStart(file, s.Start)
+		}
+		end, endErr := nextLineStart(file, s.Start+s.Length)
+		if err = errors.Join(err, endErr); err != nil {
+			return fmt.Errorf("%s: %w", s.Path, err)
+		}
+		source.src = io.NewSectionReader(file, text.Offset, end-text.Offset)
+	}
+	if text.contents, err = codec.Decode(s.Path, source); err != nil {
+		return text.explain(err)
+	}
+	if err = use(text); errors.Is(err, lines.ErrTooLong) {
+		return fmt.Errorf("%s: %w", s.Path, err)
+	}
+	return err
+}
+
+// ReadAll reads each named file in turn, or stdin if there is none. The name - is stdin.
+func ReadAll(ctx context.Context, paths []string, use func(name string, text io.Reader) error) error {
+	files, err := Named(paths)
+	for _, file := range files {
+		if err == nil {
+			err = file.Whole().Read(ctx, nil, func(text *Text) error { return use(file.Path, text) })
+		}
+	}
+	return err
+}
+
+// Named returns the files that a filter's arguments stand for.
+func Named(paths []string) ([]File, error) {
+	if len(paths) == 0 {
+		return []File{Stdin}, nil
+	}
+	files := make([]File, len(paths))
+	for i, path := range paths {
+		if files[i] = Stdin; path == "-" {
+			continue
+		}
+		file, info, err := Stat(path)
+		if err != nil {
+			return nil, err
+		}
+		if info.IsDir() {
+			return nil, fmt.Errorf("%s is a folder: name its files, as in %s/*", path, path)
+		}
+		files[i] = file
+	}
+	return files, nil
+}
+
+// nextLineStart returns the offset of the first line that begins after offset.
+func nextLineStart(file io.ReaderAt, offset int64) (int64, error) {
+	probe := make([]byte, 4<<10)
+	for at := offset; at-offset <= lines.MaxLength; {
+		n, err := file.ReadAt(probe, at)
+		if err != nil && err != io.EOF {
+			return 0, err
+		}
+		line, rest := lines.CutRaw(probe[:n])
+		if len(rest) > 0 || err == io.EOF {
+			return at + int64(n-len(rest)), nil
+		}
+		at += int64(len(line)) // a line end at the probe's very end is read again, whole
+	}
+	return 0, lines.ErrTooLong
+}
+
+// watched is a reader that counts, and that stops when its job does.
+type watched struct {
+	ctx      context.Context
+	src      io.Reader
+	progress *atomic.Int64
+	mayBlock bool
+}
+
+func (w *watched) Read(p []byte) (int, error) {
+	if w.ctx.Err() != nil {
+		return 0, context.Cause(w.ctx)
+	}
+	if !w.mayBlock {
+		return w.read(p)
+	}
+	// Nothing interrupts a read of a terminal or an inherited pipe, so it is left behind.
+	var n int
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		n, err = w.read(p)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return n, err
+	case <-w.ctx.Done():
+		return 0, context.Cause(w.ctx)
+	}
+}
+
+func (w *watched) read(p []byte) (int, error) {
+	n, err := w.src.Read(p)
+	if w.progress != nil {
+		w.progress.Add(int64(n))
+	}
+	return n, err
+}
+
+// DecodeUTF16 returns text as UTF-8 if it starts with a UTF-16 BOM, else as it is.
+func DecodeUTF16(text io.Reader) (_ io.Reader, decoded bool, err error) {
+	peeked := bufio.NewReaderSize(text, 16) // large reads bypass so small a buffer
+	start, err := peeked.Peek(2)
+	if err != nil && err != io.EOF {
+		return nil, false, err
+	}
+	if bytes.Equal(start, []byte{0xff, 0xfe}) || bytes.Equal(start, []byte{0xfe, 0xff}) {
+		return unicode.UTF16(unicode.BigEndian, unicode.ExpectBOM).NewDecoder().Reader(peeked), true, nil
+	}
+	return peeked, false, nil
+}

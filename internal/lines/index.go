@@ -1,0 +1,66 @@
+package lines
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+	"slices"
+)
+
+// window is how much text one Take covers: with its marks it fits the L1 cache.
+const window = 16 << 10
+
+// Index locates every cell of some lines in one pass over their bytes.
+//
+//	Text   a , b LF c LF
+//	Marks  -1  1  3  5      the offset before the text, then each separator and LF
+//	Ends   2  3             which marks are LFs
+//
+// So a cell lies between two neighbouring marks, and a line between two ends.
+type Index struct {
+	Text  []byte
+	Marks []int32
+	Ends  []int32
+}
+
+// Take indexes the first lines of a normalized block, at least one, and returns the others.
+func (x *Index) Take(block []byte, separator byte) (rest []byte) {
+	size := bytes.LastIndexByte(block[:min(len(block), window)], '\n') + 1
+	if size == 0 {
+		size = window + bytes.IndexByte(block[window:], '\n') + 1
+	}
+	x.Text, x.Marks, x.Ends = block[:size], append(x.Marks[:0], -1), x.Ends[:0]
+	done := 0
+	if size <= window {
+		// The vector kernel stores ahead of its counts, without checks.
+		x.Marks, x.Ends = slices.Grow(x.Marks, size+16), slices.Grow(x.Ends, size+16)
+		done = x.markVectors(separator)
+	}
+	x.markWords(separator, done)
+	return block[size:]
+}
+
+// markWords is the portable twin of markVectors. It marks Text from an offset on.
+func (x *Index) markWords(separator byte, at int) {
+	const ones, low7 = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
+	zeroBytes := func(w uint64) uint64 { return ^((w&low7 + low7) | w | low7) }
+	text, marks, ends := x.Text, x.Marks, x.Ends
+	mark := func(i int) {
+		if text[i] == '\n' {
+			ends = append(ends, int32(len(marks)))
+		}
+		marks = append(marks, int32(i))
+	}
+	for ; at+8 <= len(text); at += 8 {
+		w := binary.LittleEndian.Uint64(text[at:])
+		for hits := zeroBytes(w^ones*'\n') | zeroBytes(w^ones*uint64(separator)); hits != 0; hits &= hits - 1 {
+			mark(at + bits.TrailingZeros64(hits)/8)
+		}
+	}
+	for ; at < len(text); at++ {
+		if text[at] == '\n' || text[at] == separator {
+			mark(at)
+		}
+	}
+	x.Marks, x.Ends = marks, ends
+}

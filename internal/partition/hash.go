@@ -1,0 +1,104 @@
+// Package partition sends keys to reducers: by Hadoop's hashes, by prefix rules,
+// and by the route field that makes the first do the work of the second.
+package partition
+
+import (
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"keyroute/internal/keyfield"
+)
+
+// Max is the most partitions that a job may have: part-99999 is the last name that sorts.
+const Max = 100_000
+
+// Func returns the partition of a key.
+type Func func(key []byte) int
+
+// Hash is Hadoop's HashPartitioner for text keys.
+func Hash(reducers int) Func {
+	if reducers == 1 {
+		return func([]byte) int { return 0 }
+	}
+	return func(key []byte) int { return reduce(hashBytes(1, key), reducers) }
+}
+
+// Offset is Hadoop's HashPartitioner for keys that are byte offsets.
+func Offset(offset int64, reducers int) int {
+	return reduce(uint32(offset^offset>>32), reducers)
+}
+
+// KeyField is Hadoop's KeyFieldBasedPartitioner.
+func KeyField(spec keyfield.Spec, reducers int) Func {
+	if len(spec.Ranges) == 0 {
+		return func(key []byte) int {
+			var hash uint32
+			for _, unit := range JavaString(key) {
+				hash = 31*hash + uint32(unit)
+			}
+			return reduce(hash, reducers)
+		}
+	}
+	return func(key []byte) int {
+		key = Recode(key)
+		var hash uint32
+		for i := range spec.Ranges {
+			selected, _ := spec.Select(key, &spec.Ranges[i])
+			hash = hashBytes(hash, selected)
+		}
+		return reduce(hash, reducers)
+	}
+}
+
+// hashBytes continues hash = 31*hash + b over signed bytes, four at a step to shorten the chain.
+func hashBytes(hash uint32, b []byte) uint32 {
+	signed := func(c byte) uint32 { return uint32(int8(c)) }
+	for ; len(b) >= 4; b = b[4:] {
+		hash = 31*31*31*31*hash + (31*31*31*signed(b[0]) + 31*31*signed(b[1]) + 31*signed(b[2]) + signed(b[3]))
+	}
+	for _, c := range b {
+		hash = 31*hash + signed(c)
+	}
+	return hash
+}
+
+func reduce(hash uint32, reducers int) int {
+	return int(hash & 0x7fffffff % uint32(reducers))
+}
+
+// JavaString returns the UTF-16 units that Java decodes from text.
+func JavaString(text []byte) []uint16 {
+	return utf16.Encode([]rune(string(Recode(text))))
+}
+
+// Recode returns text after a round trip through a Java string.
+func Recode(text []byte) []byte {
+	if utf8.Valid(text) {
+		return text
+	}
+	var valid []byte
+	for len(text) > 0 {
+		r, size := utf8.DecodeRune(text)
+		if r == utf8.RuneError && size == 1 {
+			size = invalidLength(text)
+		}
+		valid, text = utf8.AppendRune(valid, r), text[size:]
+	}
+	return valid
+}
+
+// invalidLength returns how many bytes Java replaces with one U+FFFD: the longest
+// start of a valid sequence, or an encoded surrogate. Go would replace each byte.
+func invalidLength(text []byte) int {
+	n := 1
+	if len(text) > 1 && text[0] == 0xed && !utf8.RuneStart(text[1]) {
+		if n = 2; len(text) > 2 && !utf8.RuneStart(text[2]) {
+			n = 3
+		}
+		return n
+	}
+	for n < len(text) && !utf8.FullRune(text[:n+1]) {
+		n++
+	}
+	return n
+}

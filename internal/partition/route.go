@@ -1,0 +1,45 @@
+package partition
+
+import "fmt"
+
+// A route field is a marker and four base-31 digits, written A to _. Hadoop's hash
+// is base 31 too, so the digits add their own value to the hash of routeZero, and
+// the field for any partition can be computed rather than searched for.
+const (
+	routeMarker = "~@"
+	routeZero   = routeMarker + "AAAA"
+)
+
+// Route returns the field that KeyFieldBasedPartitioner with -k1,1 sends to partition.
+func Route(partition, reducers int) string {
+	field := []byte(routeZero)
+	missing := (partition + reducers - reduce(hashBytes(0, field), reducers)) % reducers
+	for i := len(field) - 1; missing > 0; i, missing = i-1, missing/31 {
+		field[i] += byte(missing % 31)
+	}
+	return string(field)
+}
+
+// IsRoute reports whether field has the form of a route field.
+func IsRoute(field []byte) bool {
+	if len(field) != len(routeZero) || string(field[:len(routeMarker)]) != routeMarker {
+		return false
+	}
+	for _, c := range field[len(routeMarker):] {
+		if c-'A' >= 31 {
+			return false
+		}
+	}
+	return true
+}
+
+// RouteOptions returns the Streaming options under which route fields work.
+// No word holds a space or needs quotes.
+func RouteOptions(reducers int) []string {
+	return []string{
+		"-D", fmt.Sprintf("%s=%d", ReducersProperty, reducers),
+		"-D", KeyFieldsProperty + "=2",
+		"-D", OptionsProperty + "=-k1,1",
+		"-D", ClassProperty + "=" + KeyFieldClass,
+	}
+}

@@ -1,0 +1,197 @@
+package partition
+
+import (
+	"bytes"
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"strconv"
+
+	"keyroute/internal/input"
+	"keyroute/internal/lines"
+	"keyroute/internal/safe"
+)
+
+// BuiltIn lists the rules that need no file.
+const BuiltIn = "province-demo, carrier-demo or carrier"
+
+// Limits of a rules file. A table of every seven-digit mobile prefix has under a million lines.
+const (
+	maxPrefixDigits = 15
+	maxTrieNodes    = 5_000_000
+)
+
+const restGroup = "other"
+
+//go:embed tables
+var tables embed.FS
+
+// LoadRules reads the built-in rules of that name, or else the file.
+func LoadRules(name string) (*Rules, error) {
+	if table, err := tables.ReadFile("tables/" + name + ".tsv"); err == nil {
+		return ParseRules(name, bytes.NewReader(table))
+	}
+	var rules *Rules
+	err := input.ReadAll(context.Background(), []string{name}, func(_ string, text io.Reader) (err error) {
+		rules, err = ParseRules(name, text)
+		return err
+	})
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("rules %q: no such file, and not one of %s; in a Streaming job, ship the file with -files and give its base name", name, BuiltIn)
+	}
+	return rules, err
+}
+
+// ParseRules reads lines of a prefix and its group. name is for messages.
+func ParseRules(name string, text io.Reader) (*Rules, error) {
+	text, _, err := input.DecodeUTF16(text)
+	if err != nil {
+		return nil, err
+	}
+	p := rulesParser{Rules: Rules{nodes: make([]node, 1), rest: -1}, byName: map[string]int{}}
+	number := 0
+	err = lines.Each(text, func(block []byte) error {
+		for line := range lines.All(block) {
+			number++
+			if err := p.read(bytes.TrimPrefix(line, lines.BOM)); err != nil {
+				return fmt.Errorf("%s:%d: %w", name, number, err)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if len(p.Groups) == 0 {
+		return nil, fmt.Errorf("%s holds no rules: write one on each line, a prefix of digits and then its group, as in 138,mobile", name)
+	}
+	if p.rest < 0 {
+		if p.rest, err = p.named([]byte(restGroup)); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return &p.Rules, nil
+}
+
+type rulesParser struct {
+	Rules
+	cells    lines.Cells
+	byName   map[string]int
+	numbered bool // groups are partition numbers, not names
+}
+
+func (p *rulesParser) read(line []byte) error {
+	line = cutComment(line)
+	separator := lines.Separator(line)
+	cells, closed := p.cells.Cut(line, separator)
+	if cells = lines.TrimEmpty(cells); len(cells) == 0 || bytes.HasPrefix(cells[0], []byte("#")) {
+		return nil
+	}
+	prefix, isRest := cells[0], string(cells[0]) == "*"
+	switch {
+	case !closed:
+		return errors.New("a quote is not closed")
+	case !isRest && !isDigits(prefix):
+		if len(p.Groups) == 0 && isHeading(cells, separator) {
+			return nil
+		}
+		return fmt.Errorf("%s is not a prefix: write digits only, one prefix on a line, or * for the rest", safe.Quote(prefix))
+	case len(prefix) > maxPrefixDigits:
+		return fmt.Errorf("prefix %s is longer than a phone number's %d digits", safe.Quote(prefix), maxPrefixDigits)
+	case len(cells) == 1:
+		return fmt.Errorf("prefix %s has no group after it", prefix)
+	case len(cells) > 2:
+		return fmt.Errorf("%d columns, but a rule is a prefix and a group: drop the others, or put a tab before a name that has spaces", len(cells))
+	case len(p.nodes) > maxTrieNodes:
+		return errors.New("the prefixes are too many and too long: the limit is 5 million distinct beginnings of prefixes")
+	}
+	group, err := p.group(cells[1])
+	if err != nil {
+		return err
+	}
+	owner, added := p.rest, false
+	if !isRest {
+		owner, added = p.insert(prefix, group)
+	} else if p.rest < 0 {
+		p.rest, owner = group, group
+	}
+	if owner != group {
+		return fmt.Errorf("prefix %s is in two groups, %q and %q: keep one", prefix, p.Groups[owner].Name, p.Groups[group].Name)
+	}
+	if added {
+		p.Groups[group].Prefixes++
+	}
+	return nil
+}
+
+// cutComment drops a # that starts the line or follows a blank, outside quotes, and all after it.
+func cutComment(line []byte) []byte {
+	for from := 0; ; from++ {
+		i := bytes.IndexByte(line[from:], '#')
+		if i < 0 {
+			return line
+		}
+		from += i
+		if from == 0 || (line[from-1] == ' ' || line[from-1] == '\t') && bytes.Count(line[:from], []byte(`"`))%2 == 0 {
+			return bytes.TrimRight(line[:from], " \t")
+		}
+	}
+}
+
+// isHeading tells a title or header from a first rule that is mistyped.
+func isHeading(cells [][]byte, separator string) bool {
+	if len(lines.TrimEmpty(cells[1:])) == 0 {
+		return true
+	}
+	return !bytes.ContainsAny(cells[0], "0123456789") && (separator == lines.Spaces || !isDigits(cells[1]))
+}
+
+func isDigits(text []byte) bool {
+	for _, c := range text {
+		if c-'0' > 9 {
+			return false
+		}
+	}
+	return len(text) > 0
+}
+
+// group returns the partition that a rule's second cell stands for.
+func (p *rulesParser) group(cell []byte) (int, error) {
+	if group, ok := p.byName[string(cell)]; ok {
+		return group, nil
+	}
+	n, err := strconv.ParseFloat(string(cell), 64)
+	numbered := err == nil && isDigits(bytes.TrimLeft(cell, "+-")[:1])
+	if len(p.Groups) == 0 {
+		p.numbered = numbered
+	}
+	switch {
+	case numbered != p.numbered:
+		return 0, fmt.Errorf("group %s mixes names with partition numbers: use one kind throughout", safe.Quote(cell))
+	case !numbered:
+		return p.named(cell)
+	case n < 0 || n >= Max || n != float64(int(n)):
+		return 0, fmt.Errorf("partition %s is not a whole number from 0 to %d", safe.Quote(cell), Max-1)
+	}
+	for len(p.Groups) <= int(n) {
+		p.Groups = append(p.Groups, Group{Name: strconv.Itoa(len(p.Groups))})
+	}
+	p.byName[string(cell)] = int(n)
+	return int(n), nil
+}
+
+// named returns the group of that name, adding it at the end if it is new.
+func (p *rulesParser) named(name []byte) (int, error) {
+	group, ok := p.byName[string(name)]
+	if !ok {
+		if group = len(p.Groups); group == Max {
+			return 0, fmt.Errorf("more than %d groups", Max)
+		}
+		p.byName[string(name)] = group
+		p.Groups = append(p.Groups, Group{Name: string(name)})
+	}
+	return group, nil
+}
