@@ -1,0 +1,68 @@
+package engine
+
+import (
+	"io"
+
+	"keyroute/internal/codec"
+	"keyroute/internal/output"
+)
+
+// Layout says how part files are stored.
+type Layout struct {
+	Suffix string // picks the codec
+	Lazy   bool   // a part with no records gets no file
+}
+
+// part is a part file, which is opened by its first write.
+type part struct {
+	folder  *output.Folder
+	name    string
+	lazy    bool
+	file    *output.File
+	encoder io.WriteCloser
+}
+
+func (l Layout) newPart(folder *output.Folder, number int) *part {
+	return &part{folder: folder, name: output.PartName(number) + l.Suffix, lazy: l.Lazy}
+}
+
+func (p *part) open() error {
+	file, err := p.folder.Append(p.name)
+	if err != nil {
+		return err
+	}
+	p.file = file
+	p.encoder, err = codec.Encode(p.name, file)
+	return err
+}
+
+func (p *part) Write(data []byte) (int, error) {
+	if len(data) == 0 {
+		return 0, nil
+	}
+	if p.file == nil {
+		if err := p.open(); err != nil {
+			return 0, err
+		}
+	}
+	return p.encoder.Write(data)
+}
+
+// finish completes the file if its task ended without err, and returns the first error.
+func (p *part) finish(err error) error {
+	if err == nil && p.file == nil && !p.lazy {
+		err = p.open()
+	}
+	if p.file == nil {
+		return err
+	}
+	if err == nil {
+		err = p.encoder.Close()
+	}
+	if err != nil {
+		_ = p.file.Close()
+		return err
+	}
+	p.file.Finish()
+	return nil
+}

@@ -1,0 +1,105 @@
+package engine
+
+import (
+	"context"
+	"io"
+	"sync"
+
+	"keyroute/internal/output"
+	"keyroute/internal/shuffle"
+)
+
+// piece is a reduce task: a partition, or a range of its keys. The pieces of a
+// partition run at the same time and take turns to write.
+type piece struct {
+	shuffle.Slice
+	part       *part
+	turn, done chan struct{}
+	last       bool
+}
+
+func (j *Job) reduceAll(ctx context.Context, runs *shuffle.Shuffle, folder *output.Folder) error {
+	slices := make([][]shuffle.Slice, j.Reducers)
+	err := j.each(ctx, j.Reducers, func(ctx context.Context, partition int) error {
+		whole, err := runs.Partition(ctx, partition)
+		if slices[partition] = []shuffle.Slice{whole}; j.Divisible {
+			slices[partition] = whole.Divide()
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	var pieces []piece
+	var total int64
+	for partition, ranges := range slices {
+		part, turn := j.newPart(folder, partition), make(chan struct{})
+		close(turn)
+		for i, slice := range ranges {
+			pieces = append(pieces, piece{slice, part, turn, make(chan struct{}), i == len(ranges)-1})
+			turn, total = pieces[len(pieces)-1].done, total+slice.Size
+		}
+	}
+	j.Progress.ReduceTotal.Store(total)
+	return j.each(ctx, len(pieces), func(ctx context.Context, i int) error { return j.reduce(ctx, &pieces[i]) })
+}
+
+func (j *Job) reduce(ctx context.Context, p *piece) error {
+	held := heldBuffers.Get().(*[]byte)
+	defer heldBuffers.Put(held)
+	*held = (*held)[:0]
+	out := &turnWriter{ctx: ctx, turn: p.turn, to: p.part, held: held, limit: j.TaskMemory() / 4}
+	err := p.Read(ctx, &j.Progress.Reduced, func(in *shuffle.Merge) error { return j.Reduce(ctx, p.Partition, in, out) })
+	if err == nil {
+		err = out.release()
+	}
+	if err == nil && !p.last {
+		close(p.done)
+	} else if out.myTurn() {
+		err = p.part.finish(err)
+	}
+	return err
+}
+
+var heldBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// turnWriter holds back up to limit bytes until its turn comes, and then writes through.
+type turnWriter struct {
+	ctx   context.Context
+	turn  <-chan struct{}
+	to    io.Writer
+	held  *[]byte
+	limit int
+}
+
+func (w *turnWriter) myTurn() bool {
+	select {
+	case <-w.turn:
+		return true
+	default:
+		return false
+	}
+}
+
+func (w *turnWriter) Write(data []byte) (int, error) {
+	if !w.myTurn() && len(*w.held)+len(data) <= w.limit {
+		*w.held = append(*w.held, data...)
+		return len(data), nil
+	}
+	if err := w.release(); err != nil {
+		return 0, err
+	}
+	return w.to.Write(data)
+}
+
+// release waits for the turn, and writes what was held back.
+func (w *turnWriter) release() error {
+	select {
+	case <-w.turn:
+	case <-w.ctx.Done():
+		return context.Cause(w.ctx)
+	}
+	_, err := w.to.Write(*w.held)
+	*w.held = (*w.held)[:0]
+	return err
+}

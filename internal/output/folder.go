@@ -1,0 +1,122 @@
+// Package output writes a folder of part files that appears whole or not at all.
+//
+// Files are written to a hidden, private stage on the same file system, synced,
+// and then given their place by one rename.
+package output
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// PartName returns the name of a partition's file.
+func PartName(partition int) string { return fmt.Sprintf("part-%05d", partition) }
+
+// Folder is an output folder that is not yet published.
+type Folder struct {
+	name    string // as the user gave it
+	target  string
+	stage   string
+	closing errgroup.Group
+}
+
+// Write calls fill with a new folder and, if that succeeds, publishes it at path,
+// which must not exist. After an error, nothing of ours is at path or beside it.
+// With no path, the folder is temporary and lasts only while fill runs.
+func Write(ctx context.Context, path string, fill func(*Folder) error) error {
+	f, err := stage(path)
+	if err != nil {
+		return err
+	}
+	defer f.discard()
+	if err := fill(f); err != nil {
+		return err
+	}
+	if err := cmp.Or(f.closing.Wait(), context.Cause(ctx)); err != nil || path == "" {
+		return err
+	}
+	return f.publish()
+}
+
+func stage(path string) (f *Folder, err error) {
+	f = &Folder{name: path}
+	near := os.TempDir()
+	if path != "" {
+		if f.target, err = filepath.Abs(path); err != nil {
+			return nil, err
+		}
+		if _, err := os.Lstat(f.target); err == nil {
+			return nil, f.existsError()
+		}
+		// Missing parents are made only on success.
+		for near = filepath.Dir(f.target); ; near = filepath.Dir(near) {
+			if _, err := os.Stat(near); !errors.Is(err, fs.ErrNotExist) {
+				break
+			}
+		}
+	}
+	if f.stage, err = os.MkdirTemp(near, ".keyroute-stage-"); err == nil {
+		if err = os.Mkdir(f.Dir(), 0o777); err != nil {
+			f.discard()
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot create output folder %s: %w", path, err)
+	}
+	f.closing.SetLimit(8)
+	return f, nil
+}
+
+func (f *Folder) existsError() error {
+	return fmt.Errorf("output folder %s already exists: remove it or choose another", f.name)
+}
+
+// Dir returns where the files are until they are published.
+func (f *Folder) Dir() string { return filepath.Join(f.stage, "output") }
+
+func (f *Folder) discard() {
+	_ = f.closing.Wait() // the files are about to go
+	_ = os.RemoveAll(f.stage)
+}
+
+// publish marks the folder with _SUCCESS and moves it into place.
+func (f *Folder) publish() error {
+	parent := filepath.Dir(f.target)
+	err := os.WriteFile(filepath.Join(f.Dir(), "_SUCCESS"), nil, 0o666)
+	if err == nil {
+		err = syncDir(f.Dir())
+	}
+	if err == nil {
+		err = os.MkdirAll(parent, 0o777)
+	}
+	if err == nil {
+		// The kernel refuses to replace a folder that has files, so of two racing jobs one fails.
+		if err = os.Rename(f.Dir(), f.target); errors.Is(err, fs.ErrExist) {
+			return f.existsError()
+		}
+	}
+	if err == nil {
+		if err = syncDir(parent); err != nil {
+			err = errors.Join(err, os.Rename(f.target, f.Dir()))
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("cannot publish output folder %s: %w", f.name, err)
+	}
+	return nil
+}
+
+func syncDir(path string) error {
+	dir, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(dir.Sync(), dir.Close())
+}

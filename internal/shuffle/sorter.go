@@ -1,0 +1,93 @@
+package shuffle
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"keyroute/internal/mem"
+	"keyroute/internal/radix"
+)
+
+// maxSortMemory caps a sort buffer. Beyond it, cache misses cost more than a wider merge.
+const maxSortMemory = 64 << 20
+
+// Sorter takes records in any order and writes them as sorted runs.
+type Sorter struct {
+	// Run is where the records go. It may be changed after a Flush.
+	Run *RunWriter
+
+	memory  int
+	arena   []byte // each record follows its size, in four bytes
+	used    int
+	room    []radix.Entry // the entries, then as many again as scratch
+	count   int
+	touched byte // keeps loads that only warm the cache from being optimized away
+}
+
+// NewSorter returns a Sorter that stays within memory bytes, unless one record is larger.
+func NewSorter(memory int) *Sorter {
+	return &Sorter{memory: min(memory, maxSortMemory)}
+}
+
+// Close frees the Sorter's memory, without flushing.
+func (s *Sorter) Close() {
+	mem.Free(s.arena)
+	mem.Free(s.room)
+	s.arena, s.room = nil, nil
+}
+
+// Add copies a record, whose first keyLength bytes are its key.
+func (s *Sorter) Add(partition int, record []byte, keyLength int) error {
+	if s.arena == nil || s.used+4+len(record)+(s.count+1)*radix.EntryCost > s.memory {
+		if err := s.makeRoom(); err != nil {
+			return err
+		}
+		if 4+len(record)+radix.EntryCost > s.memory {
+			if err := s.Run.Add(partition, record, keyLength); err != nil {
+				return err
+			}
+			return s.Run.Flush()
+		}
+	}
+	binary.LittleEndian.PutUint32(s.arena[s.used:], uint32(len(record)))
+	s.room[s.count] = radix.Entry{Word: uint64(partition), At: uint32(s.used + 4), Len: uint32(keyLength)}
+	s.used += 4 + copy(s.arena[s.used+4:], record)
+	s.count++
+	return nil
+}
+
+func (s *Sorter) makeRoom() (err error) {
+	if s.arena != nil {
+		return s.Flush()
+	}
+	// Either may take nearly all of the memory; what is not touched costs nothing.
+	if s.room, err = mem.Alloc[radix.Entry](2 * (s.memory / radix.EntryCost)); err == nil {
+		s.arena, err = mem.Alloc[byte](s.memory + 8)
+	}
+	return err
+}
+
+// Flush sorts what the Sorter holds and writes it as a run.
+func (s *Sorter) Flush() error {
+	entries, scratch, arena := s.room[:s.count], s.room[s.count:], s.arena
+	s.used, s.count = 0, 0
+	radix.Sort(entries, scratch)
+	for partition, group := range radix.Groups(entries) {
+		radix.SortKeys(group, scratch, arena)
+		for stretch := range slices.Chunk(group, 128) {
+			// Sorted entries point all over the arena. Touching many at once overlaps the misses.
+			var touched byte
+			for _, e := range stretch {
+				touched += arena[e.At-4] + arena[e.At+e.Len+7]
+			}
+			s.touched += touched
+			for _, e := range stretch {
+				record := arena[e.At:][:binary.LittleEndian.Uint32(arena[e.At-4:])]
+				if err := s.Run.Add(int(partition), record, int(e.Len)); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return s.Run.Flush()
+}
