@@ -1,0 +1,133 @@
+package traffic
+
+import (
+	"bytes"
+	"math"
+
+	"keyroute/internal/tally"
+)
+
+const (
+	minPhoneDigits = 7
+	mobileDigits   = 11
+)
+
+// parsePhone reads a phone number however it is spelled.
+func parsePhone(cell []byte) (tally.Digits, bool) {
+	if cell = unquote(cell); isDate(cell) {
+		return 0, false
+	}
+	var digits [2 * 16]byte
+	n := 0
+	for _, c := range bytes.TrimPrefix(cell, []byte("+")) {
+		if c == ' ' || c == '-' {
+			continue
+		}
+		if n == tally.MaxDigits {
+			return 0, false
+		}
+		digits[n], n = c, n+1
+	}
+	return plainPhone(digits[:], n)
+}
+
+// plainPhone reads the first n bytes of text if they are a phone number of bare
+// digits. text must be at least 16 bytes longer.
+func plainPhone(text []byte, n int) (tally.Digits, bool) {
+	if code := n - mobileDigits; code > 0 && text[code] == '1' && (string(text[:code]) == "86" || string(text[:code]) == "0086") {
+		text, n = text[code:], mobileDigits
+	}
+	phone, ok := tally.PackDigits((*[16]byte)(text), n)
+	return phone, ok && n >= minPhoneDigits && n <= tally.MaxDigits
+}
+
+// isDate spots 2024-03-01, which without its dashes would pass for a phone number.
+func isDate(cell []byte) bool {
+	return len(cell) >= 10 && cell[4] == '-' && cell[7] == '-' && (len(cell) == 10 || cell[10] == ' ') &&
+		(string(cell[:2]) == "19" || string(cell[:2]) == "20")
+}
+
+// unquote drops the quotes that some programs put around every cell, even between tabs.
+func unquote(cell []byte) []byte {
+	if n := len(cell); n >= 2 && cell[0] == '"' && cell[n-1] == '"' {
+		return cell[1 : n-1]
+	}
+	return cell
+}
+
+// parseValue reads a whole number. If the cell is not one, problem says why.
+func parseValue(cell []byte) (value uint64, problem string) {
+	cell = bytes.TrimPrefix(unquote(cell), []byte("+"))
+	n := 0
+	for ; n < len(cell) && cell[n]-'0' <= 9; n++ {
+		if value > math.MaxInt64/10 {
+			value = math.MaxUint64
+			break
+		}
+		value = 10*value + uint64(cell[n]-'0')
+	}
+	switch fraction := cell[n:]; {
+	case len(cell) == 0:
+		return 0, "is empty"
+	case value > math.MaxInt64:
+		return 0, "overflows 64 bits"
+	case cell[0] == '-' && isNumeric(cell):
+		return 0, "is negative"
+	case n > 0 && len(fraction) == 0:
+		return value, ""
+	case n > 0 && n <= 3 && value > 0 && len(fraction) >= 4 && fraction[0] == '.' && isNumeric(fraction[1:4]) && (len(fraction) == 4 || fraction[4] == '.'),
+		n > 0 && isNumeric(cell) && bytes.ContainsAny(cell, ", '"):
+		return 0, "has a separator that may mark thousands or decimals (save plain digits)"
+	case n > 0 && fraction[0] == '.' && len(bytes.TrimLeft(fraction[1:], "0")) == 0:
+		return value, ""
+	case isScientific(cell):
+		return 0, lostDigits
+	}
+	return 0, "is not a whole number"
+}
+
+const lostDigits = "is in scientific notation and may have lost digits (export the column as text)"
+
+// isNumeric reports whether a person would call the cell a number.
+func isNumeric(cell []byte) bool {
+	cell = bytes.TrimLeft(unquote(cell), "+-")
+	return len(cell) > 0 && cell[0]-'0' <= 9 && len(bytes.TrimLeft(cell, "0123456789., '")) == 0 || isScientific(cell)
+}
+
+func isScientific(cell []byte) bool {
+	rest := bytes.TrimLeft(cell, "0123456789.,")
+	return len(rest) < len(cell) && len(rest) > 1 && rest[0]|0x20 == 'e' && len(bytes.TrimLeft(rest[1:], "+0123456789")) == 0
+}
+
+// knownStatus holds the registered HTTP status codes, and nginx's 444 and 499.
+var knownStatus = func() (known [600]bool) {
+	for _, span := range [][2]int{
+		{100, 103}, {200, 208}, {226, 226}, {300, 308}, {400, 418}, {421, 426}, {428, 429},
+		{431, 431}, {444, 444}, {451, 451}, {499, 508}, {510, 511},
+	} {
+		for code := span[0]; code <= span[1]; code++ {
+			known[code] = true
+		}
+	}
+	return known
+}()
+
+func isStatus(code uint64) bool { return code < uint64(len(knownStatus)) && knownStatus[code] }
+
+func isStatusCell(cell []byte) bool {
+	code, problem := parseValue(cell)
+	return problem == "" && isStatus(code)
+}
+
+// holdsMobile reports whether line has a run of digits as long as a mobile number.
+func holdsMobile(line []byte) bool {
+	run := 0
+	for _, c := range line {
+		if run++; c-'0' > 9 {
+			run = 0
+		} else if run == mobileDigits {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,149 @@
+package traffic
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+
+	"keyroute/internal/counter"
+	"keyroute/internal/input"
+	"keyroute/internal/lines"
+	"keyroute/internal/partition"
+	"keyroute/internal/safe"
+	"keyroute/internal/tally"
+)
+
+// TableMemory is the default memory of one table of sums: nearly two million phone numbers.
+const TableMemory = 128 << 20
+
+// A split may hold nothing but a heading, so a task puts up with this many lines and no row.
+const taskTolerance = 100
+
+// Mapper is the mapper command.
+type Mapper struct {
+	Layout
+	Rules     *partition.Rules
+	Memory    int
+	NoCombine bool
+}
+
+// Run reads the named files, or stdin, and writes each key with its sums.
+func (m *Mapper) Run(paths []string, stdout io.Writer) error {
+	routing, err := newRouting(m.Rules)
+	if err != nil {
+		return err
+	}
+	out := &mapWriter{routing: routing, lineWriter: lineWriter{to: stdout}}
+	table := tally.New(m.Width(), m.Memory, routing.partitionOf, out)
+	defer table.Close()
+	scanner := NewScanner(&m.Layout, table.Add)
+	if m.NoCombine {
+		scanner = NewScanner(&m.Layout, out.addRows)
+	}
+	err = input.ReadAll(context.Background(), paths, func(name string, text io.Reader) error {
+		return scanFile(scanner, name, text)
+	})
+	if err != nil {
+		return err
+	}
+	tolerated := int64(0)
+	if counter.InJob() {
+		tolerated = taskTolerance
+		scanner.report(os.Stderr)
+	}
+	if err := scanner.CheckUsable(tolerated); err != nil {
+		return err
+	}
+	if scanner.Bad > 0 || !counter.InJob() && scanner.Used < scanner.Lines() {
+		fmt.Fprintln(os.Stderr, "mapper:", safe.Message(scanner.String()))
+	}
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	return out.Flush()
+}
+
+func scanFile(scanner *Scanner, name string, text io.Reader) error {
+	text, wasUTF16, err := input.DecodeUTF16(text)
+	if err != nil {
+		return err
+	}
+	scanner.Place = Place{File: name, Line: 1}
+	if file := counter.Property("mapreduce.map.input.file"); file != "" && name == input.Stdin.Path {
+		scanner.Place.File = file
+		scanner.Place.SplitStart, _ = strconv.ParseInt(counter.Property("mapreduce.map.input.start"), 10, 64)
+		if wasUTF16 {
+			return fmt.Errorf("%s is UTF-16, which Streaming garbles before a mapper sees it: convert it to UTF-8, or use localrun traffic", file)
+		}
+	}
+	beat := counter.Heartbeat(func() string { return fmt.Sprintf("%d lines read", scanner.Lines()) })
+	return scanner.Explain(lines.Each(text, func(block []byte) error {
+		beat()
+		return scanner.Scan(block)
+	}))
+}
+
+// Explain adds the Scanner's place to an error that lacks one.
+func (s *Scanner) Explain(err error) error {
+	if errors.As(err, new(tally.OverflowError)) {
+		return fmt.Errorf("%s: %w", s.Place.File, err)
+	}
+	return err
+}
+
+// mapWriter writes lines of route field, key and values.
+type mapWriter struct {
+	routing
+	lineWriter
+}
+
+func (w *mapWriter) Add(partition int, key []byte, values []uint64) error {
+	line := append(append(w.pending, w.fields[partition]...), key...)
+	for _, value := range values {
+		line = appendValue(line, value)
+	}
+	return w.endLine(line)
+}
+
+// addRows writes a batch as it is, without summing.
+func (w *mapWriter) addRows(batch *tally.Batch) error {
+	rows := len(batch.Digits) + len(batch.Texts)
+	width := len(batch.Values) / max(rows, 1)
+	var buffer [16]byte
+	for i := range rows {
+		var key []byte
+		if len(batch.Texts) > 0 {
+			key = batch.Texts[i]
+		} else {
+			key = batch.Digits[i].Text(&buffer)
+		}
+		if err := w.Add(w.partitionOf(key), key, batch.Values[i*width:][:width]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// lineWriter buffers lines that are built in place, by appending to pending.
+type lineWriter struct {
+	to      io.Writer
+	pending []byte
+}
+
+func (w *lineWriter) endLine(pending []byte) error {
+	if w.pending = append(pending, '\n'); len(w.pending) < 128<<10 {
+		return nil
+	}
+	return w.Flush()
+}
+
+func (w *lineWriter) Flush() (err error) {
+	if len(w.pending) > 0 {
+		_, err = w.to.Write(w.pending)
+	}
+	w.pending = w.pending[:0]
+	return err
+}

@@ -1,0 +1,31 @@
+// Command reducer is the reduce step of the traffic job.
+package main
+
+import (
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"keyroute/internal/command"
+	"keyroute/internal/traffic"
+)
+
+const description = `Reads mapper's lines from the files (.gz, .bz2, .deflate and .zst too) or from
+stdin, and writes each key with its sums and their total. The input must be sorted
+as bytes: in a pipe, that takes LC_ALL=C sort. A ranking of more than 128 MiB
+spills to TMPDIR.
+
+Example:
+   mapper examples/traffic.log | LC_ALL=C sort | reducer --top 3`
+
+func main() {
+	var format traffic.Format
+	command.Main(&cli.App{
+		Name:        "reducer",
+		Usage:       "total mapper's sorted output",
+		UsageText:   "reducer [options] [FILE...]",
+		Description: description,
+		Flags:       format.Flags(),
+		Action:      func(c *cli.Context) error { return traffic.RunReducer(&format, c.Args().Slice(), os.Stdout) },
+	}, os.Args[1:])
+}
