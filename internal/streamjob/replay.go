@@ -1,0 +1,73 @@
+package streamjob
+
+import (
+	"context"
+	"io"
+	"strconv"
+	"strings"
+
+	"keyroute/internal/command"
+	"keyroute/internal/engine"
+	"keyroute/internal/output"
+	"keyroute/internal/shuffle"
+)
+
+// Replay runs the one task that attempt names, with its input and environment,
+// and writes the task's output to out. A reduce task needs the map tasks run first.
+func (r *Runner) Replay(ctx context.Context, attempt string, out io.Writer) error {
+	isMap, number, err := r.adoptAttempt(attempt)
+	if err != nil {
+		return err
+	}
+	return output.Write(ctx, "", func(scratch *output.Folder) error {
+		one := r.usualRun()
+		one.outputDir = scratch.Dir()
+		return one.replay(ctx, isMap, number, out)
+	})
+}
+
+func (r *run) replay(ctx context.Context, isMap bool, number int, out io.Writer) error {
+	job := r.engineJob()
+	if isMap && r.Reducers == 0 {
+		return r.mapOnly(ctx, number, out)
+	}
+	if isMap {
+		job.Maps = 1
+		job.NewMapper = func(runs *shuffle.Shuffle) engine.Mapper {
+			return replayMapper{r.newMapper(runs).(*mapper), number, out}
+		}
+	} else {
+		r.log = func(string) {}
+	}
+	runs, err := job.MapAll(ctx)
+	if err != nil {
+		return err
+	}
+	defer runs.Close()
+	if isMap {
+		return nil
+	}
+	r.log = r.Log
+	return runs.Read(ctx, number, func(in *shuffle.Merge) error { return r.reduce(ctx, number, in, out) })
+}
+
+type replayMapper struct {
+	*mapper
+	task int
+	out  io.Writer
+}
+
+func (m replayMapper) Map(ctx context.Context, _ int) error { return m.mapTask(ctx, m.task, m.out) }
+
+// adoptAttempt reads an id such as attempt_1700000000000_0001_m_000003_0, and takes over its job id.
+func (r *Runner) adoptAttempt(attempt string) (isMap bool, number int, err error) {
+	if parts := strings.Split(attempt, "_"); len(parts) == 6 && parts[0] == "attempt" {
+		tasks := map[string]int{"m": len(r.Splits), "r": r.Reducers}[parts[3]]
+		_, idErr := strconv.ParseUint(parts[1]+parts[2], 10, 64)
+		if number, err = strconv.Atoi(parts[4]); err == nil && idErr == nil && number >= 0 && number < tasks {
+			r.id = parts[1] + "_" + parts[2]
+			return parts[3] == "m", number, nil
+		}
+	}
+	return false, 0, command.Usagef("-replay %s names no task of this job: use the id that its failure printed", attempt)
+}

@@ -1,0 +1,153 @@
+// Package trafficjob runs the traffic job on the engine, in one process.
+package trafficjob
+
+import (
+	"context"
+	"errors"
+	"io"
+	"sync"
+	"sync/atomic"
+
+	"keyroute/internal/engine"
+	"keyroute/internal/input"
+	"keyroute/internal/lines"
+	"keyroute/internal/output"
+	"keyroute/internal/partition"
+	"keyroute/internal/shuffle"
+	"keyroute/internal/tally"
+	"keyroute/internal/traffic"
+)
+
+// Job is a run of localrun traffic.
+type Job struct {
+	engine.Resources
+	Layout   traffic.Layout
+	Format   traffic.Format
+	Files    []input.File
+	Rules    *partition.Rules // nil for HashPartitioner
+	Reducers int              // 0 for one per group
+	Progress engine.Progress
+
+	// Run fills these in.
+	Counts traffic.Counts
+	Parts  []Part
+
+	splits      []input.Split
+	partitionOf partition.Func
+	mu          sync.Mutex
+}
+
+// Part describes a part file.
+type Part struct {
+	Keys, Bytes atomic.Int64
+}
+
+// Run runs the job into folder.
+func (j *Job) Run(ctx context.Context, folder *output.Folder) error {
+	if err := j.plan(ctx); err != nil {
+		return err
+	}
+	j.Parts = make([]Part, j.Reducers)
+	job := engine.Job{
+		Resources: j.Resources, Maps: len(j.splits), Reducers: j.Reducers, Progress: &j.Progress,
+		NewMapper: j.newMapper, Reduce: j.reduce, Divisible: !j.Format.Ranked(),
+	}
+	_, err := job.Run(ctx, folder)
+	rows := j.Counts.Shown
+	if bad := (*traffic.BadRow)(nil); errors.As(err, &bad) {
+		rows = []*traffic.BadRow{bad}
+	}
+	j.locate(ctx, rows)
+	if err != nil {
+		return err
+	}
+	return j.Counts.CheckUsable(0)
+}
+
+// locate numbers rows from the start of their files. Only bad rows need that, so
+// the lines of earlier splits are counted now, not while they are read.
+func (j *Job) locate(ctx context.Context, rows []*traffic.BadRow) {
+	before := map[int]int64{}
+	for _, row := range rows {
+		if _, known := before[row.Split]; !known {
+			count, err := j.splits[row.Split].LinesBefore(ctx)
+			if err != nil {
+				return // the place within the split is still true
+			}
+			before[row.Split] = count
+		}
+		row.Line, row.SplitStart = row.Line+before[row.Split], 0
+	}
+}
+
+// mapper is one worker. Its table lasts across splits, so a key leaves it as seldom as can be.
+type mapper struct {
+	*Job
+	scanner *traffic.Scanner
+	table   *tally.Table
+}
+
+func (j *Job) newMapper(runs *shuffle.Shuffle) engine.Mapper {
+	table := tally.New(j.Layout.Width(), min(j.TaskMemory(), traffic.TableMemory), j.partitionOf, &runSink{RunWriter: runs.NewRun(0)})
+	return &mapper{Job: j, table: table, scanner: traffic.NewScanner(&j.Layout, table.Add)}
+}
+
+func (m *mapper) Map(ctx context.Context, task int) error {
+	split := m.splits[task]
+	m.scanner.Place = traffic.Place{File: split.Path, Line: 1, SplitStart: split.Start, Split: task}
+	return split.Read(ctx, &m.Progress.Mapped, func(stored *input.Text) (err error) {
+		var text io.Reader = stored
+		if split.Start == 0 {
+			if text, _, err = input.DecodeUTF16(text); err != nil {
+				return err
+			}
+		}
+		return m.scanner.Explain(lines.Each(text, m.scanner.Scan))
+	})
+}
+
+func (m *mapper) Flush() error {
+	m.mu.Lock()
+	m.Counts.Add(&m.scanner.Counts)
+	m.mu.Unlock()
+	return m.table.Flush()
+}
+
+func (m *mapper) Close() { m.table.Close() }
+
+// runSink writes each flush of a table, which is sorted already, as a run.
+type runSink struct {
+	*shuffle.RunWriter
+	record []byte
+}
+
+func (s *runSink) Add(partition int, key []byte, sums []uint64) error {
+	s.record = traffic.AppendSums(append(s.record[:0], key...), sums)
+	return s.RunWriter.Add(partition, s.record, len(key))
+}
+
+func (j *Job) reduce(ctx context.Context, partition int, in *shuffle.Merge, out io.Writer) error {
+	part := &j.Parts[partition]
+	totals := traffic.NewTotals(&j.Format, j.TaskMemory()/2, countingWriter{out, &part.Bytes})
+	defer totals.Close()
+	sums := make([]uint64, j.Layout.Width())
+	for in.Next() {
+		record, _ := in.Record()
+		if err := totals.Add(traffic.CutSums(record, sums), sums); err != nil {
+			return err
+		}
+	}
+	err := totals.Finish(ctx)
+	part.Keys.Add(totals.Lines)
+	return err
+}
+
+type countingWriter struct {
+	to    io.Writer
+	bytes *atomic.Int64
+}
+
+func (w countingWriter) Write(data []byte) (int, error) {
+	w.bytes.Add(int64(len(data)))
+	return w.to.Write(data)
+}

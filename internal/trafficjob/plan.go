@@ -1,0 +1,74 @@
+package trafficjob
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"keyroute/internal/input"
+	"keyroute/internal/partition"
+)
+
+// splitSize is small so that the workers finish together. A split costs only an open file.
+const splitSize = 8 << 20
+
+// Find returns the files that the --input paths stand for. A path that exists
+// is taken as it is; any other is read as Streaming would, with commas and globs.
+func Find(patterns []string) ([]input.File, error) {
+	var paths []string
+	for _, pattern := range patterns {
+		if pattern == "-" {
+			pattern = "/dev/stdin"
+		}
+		if _, err := os.Stat(pattern); err == nil {
+			paths = append(paths, pattern)
+			continue
+		}
+		matches, err := input.Glob(pattern)
+		if err != nil {
+			return nil, err
+		}
+		paths = append(paths, matches...)
+	}
+	files, err := input.List(paths, false)
+	if nested := (input.NestedError{}); errors.As(err, &nested) {
+		return nil, fmt.Errorf("%w: name the files with a pattern, as in --input 'logs/*/*.gz'", err)
+	}
+	if err == nil && len(files) == 0 {
+		return nil, fmt.Errorf("no input file in %s; names that start with _ or . are passed over", strings.Join(patterns, ", "))
+	}
+	return files, err
+}
+
+// plan chooses the partitioner and the splits.
+func (j *Job) plan(ctx context.Context) (err error) {
+	if j.Rules == nil {
+		j.Reducers = cmp.Or(j.Reducers, 1)
+		j.partitionOf = partition.Hash(j.Reducers)
+	} else {
+		j.Reducers = cmp.Or(j.Reducers, len(j.Rules.Groups))
+		if j.partitionOf, err = j.Rules.For(j.Reducers); err != nil {
+			return fmt.Errorf("--reducers: %w", err)
+		}
+	}
+	for _, file := range j.Files {
+		splits := file.Cut(splitSize)
+		if len(splits) > 1 {
+			err := file.Whole().Read(ctx, nil, func(text *input.Text) error {
+				_, isUTF16, err := input.DecodeUTF16(text)
+				if isUTF16 {
+					splits = []input.Split{file.Whole()}
+				}
+				return err
+			})
+			if err != nil {
+				return err
+			}
+		}
+		j.splits = append(j.splits, splits...)
+	}
+	return nil
+}

@@ -1,0 +1,52 @@
+// Command localrun runs a Hadoop Streaming job, or the traffic job, on this machine.
+package main
+
+import (
+	"os"
+	"runtime"
+
+	"github.com/urfave/cli/v2"
+
+	"keyroute/internal/command"
+	"keyroute/internal/engine"
+	"keyroute/internal/streaming"
+)
+
+const description = `Takes the options of hadoop jar hadoop-streaming.jar and writes the same part
+files. Options may have one dash or two. As on Hadoop, -D, -conf, -files and
+-archives come first, keys sort as bytes, and no shell runs the commands.
+
+The output folder appears whole or not at all, and never replaces another.
+What does not fit in -memory spills to TMPDIR.
+
+Example:
+   localrun -D mapreduce.job.reduces=2 -input examples/traffic.log -output out \
+       -mapper 'cut -f 5' -reducer 'uniq -c'`
+
+func main() {
+	job := streamingCommand{options: streaming.Options{}}
+	app := &cli.App{
+		Name:        "localrun",
+		Usage:       "run a Hadoop Streaming job on this machine",
+		UsageText:   "localrun [-D NAME=VALUE]... -input PATH... -output DIR -mapper COMMAND -reducer COMMAND [options]\nlocalrun traffic [options]",
+		Description: description,
+		Flags:       job.flags(),
+		Action:      job.run,
+		Commands:    []*cli.Command{trafficCommand()},
+	}
+	args := os.Args[1:]
+	if len(args) > 0 && app.Command(args[0]) == nil {
+		args, job.orderError = streaming.Rewrite(args, app.Flags)
+	}
+	command.Main(app, args)
+}
+
+// commonFlags gives resources its defaults, and returns the flags that both kinds of job have.
+func commonFlags(resources *engine.Resources) []cli.Flag {
+	*resources = engine.Resources{Memory: 1 << 30, Workers: runtime.GOMAXPROCS(0)}
+	return []cli.Flag{
+		command.SizeFlag("memory", "sort and sum in up to `SIZE` of memory", &resources.Memory),
+		command.CountFlag("jobs", "run `N` tasks at once", "one per core", 1024, &resources.Workers),
+		&cli.BoolFlag{Name: "quiet", Usage: "print only errors", DisableDefaultText: true},
+	}
+}
