@@ -143,8 +143,8 @@ func cutComment(line []byte) []byte {
 
 // isHeading tells a title or header from a first rule that is mistyped.
 func isHeading(cells [][]byte, separator string) bool {
-	if len(lines.TrimEmpty(cells[1:])) == 0 {
-		return true
+	if len(cells) == 1 {
+		return len(bytes.Trim(cells[0], "0123456789-+*")) > 0
 	}
 	return !bytes.ContainsAny(cells[0], "0123456789") && (separator == lines.Spaces || !isDigits(cells[1]))
 }

@@ -97,7 +97,7 @@ func knownProperties() []string {
 		partition.KeyFieldsProperty, partition.KeySeparatorProperty, partition.ClassProperty, partition.LeadingProperty,
 		localBlockProperty, ignoreKeyProperty, mapInputProperty, reduceInputProperty, reduceOutputProperty,
 		reduceKeyFieldsProperty, exitProperty, reporterProperty, addEnvProperty, childEnvProperty,
-		"mapreduce.input.fileinputformat.split.maxsize", "mapred.max.split.size", "mapreduce.job.tags", "mapreduce.job.queuename",
+		"mapreduce.input.fileinputformat.split.maxsize", "mapred.max.split.size", "mapreduce.job.tags", "mapreduce.job.queuename", "mapred.job.queue.name",
 		"mapreduce.job.jar", "mapreduce.job.dir", "mapreduce.job.id", "mapred.job.id", "mapreduce.map.memory.mb", "mapreduce.reduce.memory.mb",
 		"mapreduce.map.output.compress", "mapreduce.map.output.compress.codec", "mapreduce.output.fileoutputformat.compress.type",
 	})

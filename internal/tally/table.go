@@ -197,7 +197,7 @@ func (t *Table) makeRoom(keys, textBytes int) error {
 	fits := func() bool { return 100*(t.used+keys) < fullPercent*t.size }
 	cost := t.size*slotBytes + (t.used+keys)*radix.EntryCost + t.arenaUsed + textBytes
 	keyBytes := radix.EntryCost + (t.arenaUsed+textBytes)/max(t.used+keys, 1)
-	bigger := min(2*t.size, t.memory/(slotBytes+keyBytes*fullPercent/100))
+	bigger := min(max(2*t.size, 2*(t.used+keys)), t.memory/(slotBytes+keyBytes*fullPercent/100))
 	crowded := 2*(t.used+keys) > t.size || 4*(t.used+keys) > t.size && bigger*slotBytes <= cachedBytes
 	if crowded && bigger > t.size+t.size/4 && cost <= t.memory {
 		if err := t.resize(bigger); err != nil {

@@ -1,0 +1,101 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"keyroute/internal/output"
+	"keyroute/internal/partition"
+	"keyroute/internal/shuffle"
+)
+
+type pair struct{ key, value string }
+
+type testMapper struct {
+	*shuffle.Sorter
+	runs        *shuffle.Shuffle
+	splits      [][]pair
+	partitionOf partition.Func
+}
+
+func (m testMapper) Map(_ context.Context, task int) error {
+	m.Run = m.runs.NewRun(task)
+	for _, p := range m.splits[task] {
+		if err := m.Add(m.partitionOf([]byte(p.key)), []byte(p.key+p.value), len(p.key)); err != nil {
+			return err
+		}
+	}
+	return m.Sorter.Flush()
+}
+
+func (testMapper) Flush() error {
+	return nil
+}
+
+func randomSplits(random *rand.Rand, records int) [][]pair {
+	splits, shared := make([][]pair, 1+random.IntN(12)), strings.Repeat("k", random.IntN(20))
+	for i := range splits {
+		for n := range random.IntN(2 * records / len(splits)) {
+			key := shared
+			for range random.IntN(8) {
+				key += string("\x00ab\xff"[random.IntN(4)])
+			}
+			splits[i] = append(splits[i], pair{key, fmt.Sprintf("\t%d.%d%*s\n", i, n, 1<<random.IntN(10), "")})
+		}
+	}
+	return splits
+}
+
+// The model is a stable sort in memory. Memory also sets the fan-in: 2 at the small end, 255 at the large.
+func TestOutputNeverDependsOnMemoryOrWorkers(t *testing.T) {
+	for seed := range uint64(12) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		splits, reducers := randomSplits(random, 30<<seed), 1+random.IntN(4)
+		partitionOf, all := partition.Hash(reducers), slices.Concat(splits...)
+		slices.SortStableFunc(all, func(a, b pair) int { return strings.Compare(a.key, b.key) })
+		want := make([]strings.Builder, reducers)
+		for _, p := range all {
+			want[partitionOf([]byte(p.key))].WriteString(p.key + p.value)
+		}
+		for _, resources := range []Resources{{1 << 10 << seed, 1}, {8 << 10 << seed, 7}, {2 << 20, 2}, {1 << 30, 3}} {
+			job := Job{
+				Resources: resources, Maps: len(splits), Reducers: reducers, Divisible: seed%2 == 1, Progress: &Progress{},
+				NewMapper: func(runs *shuffle.Shuffle) Mapper {
+					return testMapper{shuffle.NewSorter(resources.TaskMemory()), runs, splits, partitionOf}
+				},
+				Reduce: copyRecords,
+			}
+			dir := filepath.Join(t.TempDir(), "out")
+			err := output.Write(t.Context(), dir, func(folder *output.Folder) error {
+				_, err := job.Run(t.Context(), folder)
+				return err
+			})
+			for p := range reducers {
+				if got, readErr := os.ReadFile(filepath.Join(dir, output.PartName(p))); err != nil || readErr != nil || string(got) != want[p].String() {
+					t.Fatalf("seed %d, %+v: part %d differs from the model (errors: %v, %v)", seed, resources, p, err, readErr)
+				}
+			}
+		}
+	}
+}
+
+func copyRecords(_ context.Context, _ int, in *shuffle.Merge, out io.Writer) error {
+	var all []byte
+	for in.Next() {
+		record, _ := in.Record()
+		all = append(all, record...)
+	}
+	for chunk := range slices.Chunk(all, 50_000) {
+		if _, err := out.Write(chunk); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,112 @@
+package tally
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	gocmp "github.com/google/go-cmp/cmp"
+
+	"keyroute/internal/partition"
+)
+
+// sums is a Sink that adds up all flushes, and checks the order within each.
+type sums struct {
+	totals        map[string][2]uint64
+	lastPartition int
+	lastKey       string
+	flushes       int
+}
+
+func (s *sums) Add(partition int, key []byte, values []uint64) error {
+	if cmp.Or(cmp.Compare(partition, s.lastPartition), strings.Compare(string(key), s.lastKey)) <= 0 {
+		return fmt.Errorf("%d %q follows %d %q", partition, key, s.lastPartition, s.lastKey)
+	}
+	s.lastPartition, s.lastKey = partition, string(key)
+	s.totals[s.lastKey] = [2]uint64{s.totals[s.lastKey][0] + values[0], s.totals[s.lastKey][1] + values[1]}
+	return nil
+}
+
+func (s *sums) Flush() error {
+	s.lastPartition, s.lastKey, s.flushes = 0, "", s.flushes+1
+	return nil
+}
+
+func pack(key string) Digits {
+	var text [16]byte
+	digits, _ := PackDigits(&text, copy(text[:], key))
+	return digits
+}
+
+func TestTableSumsAsAMapDoes(t *testing.T) {
+	for seed := range uint64(40) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		memory, isText := 1<<(10+random.IntN(14)), seed%2 == 0
+		got, want := &sums{totals: map[string][2]uint64{}}, map[string][2]uint64{}
+		table := New(2, memory, partition.Hash(1+random.IntN(5)), got)
+		for range 60 {
+			var batch Batch
+			for range random.IntN(400) {
+				key := fmt.Sprint(random.IntN(5000), "000000000000")[:5+random.IntN(9)]
+				if key = strings.ReplaceAll(key, " ", ""); isText {
+					key = strings.Repeat(key, 1+random.IntN(3))
+					batch.Texts = append(batch.Texts, []byte(key))
+				} else {
+					batch.Digits = append(batch.Digits, pack(key))
+				}
+				up, down := random.Uint64N(100), random.Uint64N(1<<40)
+				batch.Values, want[key] = append(batch.Values, up, down), [2]uint64{want[key][0] + up, want[key][1] + down}
+			}
+			if err := table.Add(&batch); err != nil {
+				t.Fatalf("seed %d: %v", seed, err)
+			}
+		}
+		if err := table.Flush(); err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
+		table.Close()
+		if diff := gocmp.Diff(want, got.totals); diff != "" || memory < 1<<16 && got.flushes < 2 || memory > 1<<22 && got.flushes > 1 {
+			t.Fatalf("seed %d, %d bytes, %d flushes (-want +got):\n%s", seed, memory, got.flushes, diff)
+		}
+	}
+}
+
+func TestOverflowNamesTheKey(t *testing.T) {
+	values := []uint64{math.MaxInt64, 1}
+	for _, batch := range []Batch{{Digits: []Digits{pack("42"), pack("42")}, Values: values}, {Texts: [][]byte{[]byte("42"), []byte("42")}, Values: values}} {
+		if err := New(1, 1<<16, nil, nil).Add(&batch); !errors.Is(err, OverflowError("42")) {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+// Keys that all share one table's first slot, and keys in arithmetic steps, spread out in another.
+func TestKeysCannotBeBuiltToCollide(t *testing.T) {
+	const keys = 2000
+	known := New(1, 1<<20, nil, nil)
+	var colliding, stepped []Digits
+	for n := 0; len(colliding) < keys; n++ {
+		if key := pack(fmt.Sprint(13_000_000_000 + n)); known.hash(key)>>55 == 0 {
+			colliding, stepped = append(colliding, key), append(stepped, pack(fmt.Sprint(len(stepped)+1000, "00000000000")[:4]+"00000000000"))
+		}
+	}
+	for _, digits := range [][]Digits{colliding, stepped} {
+		table := New(1, 1<<20, nil, nil)
+		if err := table.Add(&Batch{Digits: digits, Values: make([]uint64, keys)}); err != nil {
+			t.Fatal(err)
+		}
+		probes := 0
+		for _, key := range digits {
+			for at := table.home(table.hash(key)); table.slots[at] != uint64(key); at = table.next(at) {
+				probes++
+			}
+		}
+		if probes > 3*keys {
+			t.Errorf("%d extra probes for %d keys", probes, keys)
+		}
+	}
+}
