@@ -54,17 +54,23 @@ func (s Split) Read(ctx context.Context, progress *atomic.Int64, use func(*Text)
 	}
 	text := &Text{path: s.Path, ctx: ctx}
 	source := &watched{ctx: ctx, src: file, progress: progress, mayBlock: s.Stream && ctx.Done() != nil}
-	if s.Length != s.Size {
-		if s.Start > 0 {
-			text.Offset, err = nextLineStart(file, s.Start)
-		}
-		end, endErr := nextLineStart(file, s.Start+s.Length)
-		if err = errors.Join(err, endErr); err != nil {
+	switch {
+	case s.Length == s.Size:
+		text.contents, err = codec.Decode(s.Path, source)
+	case codec.Compressed(s.Path):
+		source.src, text.Offset = io.NewSectionReader(file, s.Start, s.Size-s.Start), s.Start
+		owned, to := io.Pipe()
+		defer owned.Close()
+		go func() { to.CloseWithError(s.copyBzip2(to, source)) }()
+		text.contents = owned
+	default:
+		start, end, err := s.bounds(file)
+		if err != nil {
 			return fmt.Errorf("%s: %w", s.Path, err)
 		}
-		source.src = io.NewSectionReader(file, text.Offset, end-text.Offset)
+		source.src, text.contents, text.Offset = io.NewSectionReader(file, start, end-start), source, start
 	}
-	if text.contents, err = codec.Decode(s.Path, source); err != nil {
+	if err != nil {
 		return text.explain(err)
 	}
 	if err = use(text); errors.Is(err, lines.ErrTooLong) {
@@ -104,6 +110,17 @@ func Named(paths []string) ([]File, error) {
 		files[i] = file
 	}
 	return files, nil
+}
+
+// bounds returns where the lines that a split of a plain file owns start and end.
+func (s Split) bounds(file io.ReaderAt) (start, end int64, err error) {
+	if s.Start > 0 {
+		start, err = nextLineStart(file, s.Start)
+	}
+	if err == nil {
+		end, err = nextLineStart(file, s.Start+s.Length)
+	}
+	return start, end, err
 }
 
 // nextLineStart returns the offset of the first line that begins after offset.

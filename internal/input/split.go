@@ -3,6 +3,7 @@ package input
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 
 	"keyroute/internal/codec"
 	"keyroute/internal/lines"
@@ -19,7 +20,9 @@ type Split struct {
 func (f File) Whole() Split { return Split{File: f, Length: f.Size} }
 
 // Splittable reports whether reading f can start in the middle.
-func (f File) Splittable() bool { return !f.Stream && !codec.Compressed(f.Path) }
+func (f File) Splittable() bool {
+	return !f.Stream && (!codec.Compressed(f.Path) || filepath.Ext(f.Path) == ".bz2")
+}
 
 // Cut divides f into splits of size bytes. The last may be a tenth longer, as in Hadoop.
 func (f File) Cut(size int64) []Split {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"keyroute/internal/codec"
 	"keyroute/internal/input"
 )
 
@@ -80,7 +81,7 @@ func (in *Input) Splits(ctx context.Context, files []input.File) (splits []input
 			err = tooMany
 		case in.LinesPerMap == 0:
 			more = file.Cut(size)
-		case file.Splittable():
+		case !file.Stream && !codec.Compressed(file.Path):
 			more, err = file.CutLines(ctx, in.LinesPerMap)
 		default:
 			err = fmt.Errorf("NLineInputFormat cannot split %s: give it a plain file", file.Path)

@@ -58,7 +58,7 @@ func NewJob(o Options) (*Job, error) {
 		return nil, command.Usagef("-input is required")
 	}
 	j := &Job{LazyOutput: o.first("lazyOutput") != ""}
-	p, err := j.gatherProperties(o)
+	p, err := gatherProperties(o)
 	if err != nil {
 		return nil, err
 	}
@@ -88,22 +88,18 @@ func NewJob(o Options) (*Job, error) {
 }
 
 // gatherProperties applies each source of properties, the weakest first.
-func (j *Job) gatherProperties(o Options) (properties, error) {
+func gatherProperties(o Options) (properties, error) {
 	p := properties{partition.ReducersProperty: "1", timeoutProperty: "600000", nameProperty: "streamjob"}
+	final := map[string]bool{}
 	for _, file := range slices.Concat(o["conf"], o["additionalconfspec"]) {
-		if err := p.mergeFile(file); err != nil {
+		if err := p.mergeFile(file, final); err != nil {
 			return nil, err
 		}
 	}
-	var settings [][2]string
-	for _, setting := range slices.Concat(o["D"], o["jobconf"]) {
-		if name, value, ok := strings.Cut(setting, "="); ok {
-			settings = append(settings, [2]string{strings.TrimSpace(name), value})
-		} else {
-			j.warn("-D %s has no =, so it sets nothing", setting)
-		}
+	p.define(o["D"])
+	for _, setting := range o["jobconf"] {
+		p.assign(setting)
 	}
-	p.merge(settings)
 	for option, name := range map[string]string{"numReduceTasks": partition.ReducersProperty, "partitioner": partition.ClassProperty, "fs": fileSystemProperty} {
 		p.set(name, cmp.Or(o.first(option), p[name]))
 	}

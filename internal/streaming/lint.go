@@ -38,6 +38,11 @@ func (j *Job) lint(o Options, r *reader) {
 			j.warn("-%s is given %d times, and only the first counts", name, len(o[name]))
 		}
 	}
+	for _, setting := range slices.Concat(o["D"], o["jobconf"]) {
+		if !strings.Contains(setting, "=") {
+			j.warn("-D %s has no =, so it sets nothing", setting)
+		}
+	}
 	for _, setting := range o["cmdenv"] {
 		if first, _, cut := strings.Cut(setting, " "); cut {
 			j.warn("-cmdenv ends a value at its first space, so this one is %s: pass it with -D, which keeps spaces", first)

@@ -72,15 +72,24 @@ var newNames = map[string]string{
 // properties are a job's settings, by their new names. None is empty.
 type properties map[string]string
 
-// merge adds one layer of settings. Within it, the last value of a name counts,
-// and a new name beats its old name in either order.
-func (p properties) merge(settings [][2]string) {
+// define adds the settings of -D. The last value of a name counts, and a new name
+// beats its old name in either order.
+func (p properties) define(settings []string) {
 	for _, wantOld := range []bool{true, false} {
-		for _, s := range settings {
-			if newName, isOld := newNames[s[0]]; isOld == wantOld {
-				p.set(cmp.Or(newName, s[0]), s[1])
+		for _, setting := range settings {
+			name, _, _ := strings.Cut(setting, "=")
+			if _, isOld := newNames[name]; isOld == wantOld {
+				p.assign(setting)
 			}
 		}
+	}
+}
+
+// assign applies NAME=VALUE. Hadoop passes over a setting without the =.
+func (p properties) assign(setting string) {
+	if name, value, ok := strings.Cut(setting, "="); ok {
+		name = strings.TrimSpace(name)
+		p.set(cmp.Or(newNames[name], name), value)
 	}
 }
 
@@ -90,7 +99,8 @@ func (p properties) set(name, value string) {
 	}
 }
 
-func (p properties) mergeFile(location string) error {
+// mergeFile adds a configuration file, except for the properties that an earlier one made final.
+func (p properties) mergeFile(location string, final map[string]bool) error {
 	path, err := input.LocalPath(location)
 	if err != nil {
 		return err
@@ -105,6 +115,7 @@ func (p properties) mergeFile(location string) error {
 		Properties []struct {
 			Name      string `xml:"name"`
 			Value     string `xml:"value"`
+			Final     string `xml:"final"`
 			NameAttr  string `xml:"name,attr"`
 			ValueAttr string `xml:"value,attr"`
 		} `xml:"property"`
@@ -115,11 +126,13 @@ func (p properties) mergeFile(location string) error {
 	if len(conf.Includes) > 0 {
 		return fmt.Errorf("-conf %s uses xi:include: pass each file with a -conf of its own", path)
 	}
-	var settings [][2]string
 	for _, e := range conf.Properties {
-		settings = append(settings, [2]string{strings.TrimSpace(cmp.Or(e.Name, e.NameAttr)), cmp.Or(e.Value, e.ValueAttr)})
+		name := strings.TrimSpace(cmp.Or(e.Name, e.NameAttr))
+		if name = cmp.Or(newNames[name], name); !final[name] {
+			p.set(name, cmp.Or(e.Value, e.ValueAttr))
+			final[name] = e.Final == "true"
+		}
 	}
-	p.merge(settings)
 	return nil
 }
 
