@@ -19,7 +19,7 @@ func TestAssignAgreesWithHadoopsPartitioners(t *testing.T) {
 		{name: "hash-many", reducers: "1999"},
 		{name: "first-field", reducers: "31", keyFields: "2", keySpec: "-k1,1"},
 		{name: "open-range", reducers: "1000", keyFields: "3", keySpec: "-k2"},
-		{name: "byte-ranges", reducers: "64", keyFields: "3", keySpec: "-k3.2,3.4 -k1.2,2.1"},
+		{name: "byte-ranges", reducers: "61", keyFields: "3", keySpec: "-k3.2,3.4 -k1.2,2.1"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			flags := []string{"assign", "--reducers", tc.reducers}
