@@ -100,7 +100,7 @@ func Expect(ctx context.Context, golden, dir string, memory int) error {
 	}
 	var report []string
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(want, got)))) {
-		difference := ""
+		var difference string
 		if _, ok := slices.BinarySearch(got, name); !ok {
 			difference = name + " is expected but was not written"
 		} else if _, ok := slices.BinarySearch(want, name); !ok {

@@ -19,11 +19,12 @@ func TestScripts(t *testing.T) { runScripts(t, "testdata/script") }
 
 // runScripts runs transcripts, in which $ROOT is the repository and $DATA is testdata.
 // After each, no temporary file and no process may be left.
-func runScripts(t *testing.T, dir string) {
+func runScripts(t *testing.T, dir string, variables ...string) {
 	bin := testbin.Dir(t)
 	testscript.Run(t, testscript.Params{
 		Dir: dir,
 		Setup: func(env *testscript.Env) error {
+			env.Vars = append(env.Vars, variables...)
 			env.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
 			env.Setenv("BIN", bin)
 			env.Setenv("ROOT", testbin.Root)

@@ -63,10 +63,10 @@ type blocks func(use func(block []byte) error) error
 func (t *task) pipe(ctx context.Context, c *streaming.Command, in blocks) blocks {
 	return func(use func([]byte) error) error {
 		folder, err := t.space.NewTask(t.attempt())
-		defer folder.Close()
 		if err != nil {
 			return fmt.Errorf("cannot create the folder of %s: %w", t, err)
 		}
+		defer folder.Close()
 		dir := ""
 		if t.private {
 			dir = folder.Dir

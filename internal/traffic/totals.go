@@ -65,10 +65,7 @@ func (t *Totals) Add(key []byte, values []uint64) error {
 		if err := t.endKey(); err != nil {
 			return err
 		}
-		t.key, t.sums = append(t.key[:0], key...), t.sums[:0]
-		for _, value := range values {
-			t.sums = append(t.sums, value)
-		}
+		t.key, t.sums = append(t.key[:0], key...), append(t.sums[:0], values...)
 	} else if !tally.AddTo(t.sums, values) {
 		return tally.OverflowError(key)
 	}

@@ -1,3 +1,5 @@
+//go:build bench
+
 package main
 
 // A contender is one way to do a workload: a bash command that reads the files

@@ -1,3 +1,5 @@
+//go:build bench
+
 // Command benchmark times keyroute against its peers. Run it as scripts/bench.
 package main
 
