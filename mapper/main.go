@@ -22,7 +22,7 @@ Example:
    mapper examples/traffic.log | LC_ALL=C sort | reducer`
 
 func main() {
-	mapper := traffic.Mapper{Memory: traffic.TableMemory}
+	mapper := traffic.Mapper{Memory: traffic.DefaultMemory}
 	command.Main(&cli.App{
 		Name:        "mapper",
 		Usage:       "sum each subscriber's traffic in a log",

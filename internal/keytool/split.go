@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"keyroute/internal/mem"
 	"keyroute/internal/output"
 	"keyroute/internal/partition"
 )
@@ -44,7 +45,7 @@ func (r *Router) Split(ctx context.Context, paths []string, folder *output.Folde
 	}
 	empty := true
 	err := r.each(ctx, paths, func(p int, _, line []byte) error {
-		if pending[p], empty = append(pending[p], line...), false; len(pending[p]) < limit {
+		if pending[p], empty = mem.Append(pending[p], line), false; len(pending[p]) < limit {
 			return nil
 		}
 		return flush(p, false)

@@ -33,11 +33,20 @@ func (x *Index) Take(block []byte, separator byte) (rest []byte) {
 	done := 0
 	if size <= window {
 		// The vector kernel stores ahead of its counts, without checks.
-		x.Marks, x.Ends = slices.Grow(x.Marks, size+16), slices.Grow(x.Ends, size+16)
+		x.Marks, x.Ends = slices.Grow(x.Marks, size+32), slices.Grow(x.Ends, size+32)
 		done = x.markVectors(separator)
 	}
 	x.markWords(separator, done)
 	return block[size:]
+}
+
+// Line returns a line of Text, without its LF.
+func (x *Index) Line(i int) []byte {
+	first := int32(0)
+	if i > 0 {
+		first = x.Ends[i-1]
+	}
+	return x.Text[x.Marks[first]+1 : x.Marks[x.Ends[i]]]
 }
 
 // markWords is the portable twin of markVectors. It marks Text from an offset on.

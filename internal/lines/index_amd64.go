@@ -4,18 +4,31 @@ package lines
 
 import "golang.org/x/sys/cpu"
 
-var hasVectors = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasPOPCNT
+type kernel func(text *byte, size int, separator byte, marks, ends *int32) (markCount, endCount int)
+
+// kernels are those that this processor can run, the fastest last.
+var kernels = func() (usable []kernel) {
+	if cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT {
+		if usable = append(usable, markAVX2); cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VBMI2 {
+			usable = append(usable, markAVX512)
+		}
+	}
+	return usable
+}()
 
 // markVectors marks the whole 64-byte chunks of Text and returns their size.
 func (x *Index) markVectors(separator byte) int {
 	size := len(x.Text) &^ 63
-	if !hasVectors || size == 0 {
+	if len(kernels) == 0 || size == 0 {
 		return 0
 	}
-	marks, ends := markAVX2(&x.Text[0], size, separator, &x.Marks[0], &x.Ends[:1][0])
+	marks, ends := kernels[len(kernels)-1](&x.Text[0], size, separator, &x.Marks[0], &x.Ends[:1][0])
 	x.Marks, x.Ends = x.Marks[:marks], x.Ends[:ends]
 	return size
 }
 
 //go:noescape
 func markAVX2(text *byte, size int, separator byte, marks, ends *int32) (markCount, endCount int)
+
+//go:noescape
+func markAVX512(text *byte, size int, separator byte, marks, ends *int32) (markCount, endCount int)

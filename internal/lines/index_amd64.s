@@ -96,3 +96,74 @@ moreMarks:
 	MOVQ R11, endCount+48(FP)
 	VZEROUPPER
 	RET
+
+// SPREAD stores base plus the position of each bit of K1 at R12, as dwords, given their number in AX.
+// Clearing Z1 breaks a false dependency on AMD processors, which would cost two thirds of the speed.
+#define SPREAD(base, again) \
+	VPXOR         X1, X1, X1; \
+	VPCOMPRESSB.Z Z6, K1, Z1; \
+again: \
+	VPMOVZXBD     X1, Z2; \
+	VPADDD        base, Z2, Z2; \
+	VMOVDQU32     Z2, (R12); \
+	VALIGND       $4, Z1, Z1, Z1; \
+	ADDQ          $64, R12; \
+	SUBQ          $16, AX; \
+	JG            again
+
+DATA positions<>+0(SB)/8, $0x0706050403020100
+DATA positions<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA positions<>+16(SB)/8, $0x1716151413121110
+DATA positions<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+DATA positions<>+32(SB)/8, $0x2726252423222120
+DATA positions<>+40(SB)/8, $0x2f2e2d2c2b2a2928
+DATA positions<>+48(SB)/8, $0x3736353433323130
+DATA positions<>+56(SB)/8, $0x3f3e3d3c3b3a3938
+GLOBL positions<>(SB), RODATA|NOPTR, $64
+
+// func markAVX512(text *byte, size int, separator byte, marks, ends *int32) (markCount, endCount int)
+TEXT ·markAVX512(SB), NOSPLIT, $0-56
+	MOVQ         text+0(FP), SI
+	MOVQ         size+8(FP), CX
+	MOVBLZX      separator+16(FP), AX
+	VPBROADCASTB AX, Z4
+	MOVL         $10, AX
+	VPBROADCASTB AX, Z5
+	VMOVDQU8     positions<>(SB), Z6
+	MOVQ         marks+24(FP), DI
+	MOVQ         ends+32(FP), DX
+	XORL         R8, R8             // offset of the chunk
+	MOVL         $1, BX             // number of marks
+	XORL         R11, R11           // number of ends
+
+chunk:
+	VMOVDQU8 (SI)(R8*1), Z0
+	VPCMPEQB Z5, Z0, K2
+	VPCMPEQB Z4, Z0, K3
+	KORQ     K2, K3, K3
+	KMOVQ    K2, R9
+	KMOVQ    K3, R10
+
+	PEXTQ        R10, R9, R9 // which of the chunk's marks are ends
+	KMOVQ        R9, K1
+	VPBROADCASTD BX, Z3
+	LEAQ         (DX)(R11*4), R12
+	POPCNTQ      R9, AX
+	ADDQ         AX, R11
+	SPREAD(Z3, moreEnds)
+
+	KMOVQ        K3, K1
+	VPBROADCASTD R8, Z3
+	LEAQ         (DI)(BX*4), R12
+	POPCNTQ      R10, AX
+	ADDQ         AX, BX
+	SPREAD(Z3, moreMarks)
+
+	ADDQ $64, R8
+	CMPQ R8, CX
+	JB   chunk
+
+	MOVQ BX, markCount+40(FP)
+	MOVQ R11, endCount+48(FP)
+	VZEROUPPER
+	RET

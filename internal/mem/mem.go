@@ -15,6 +15,9 @@ import (
 // Below this size the heap is quicker than a system call.
 const mappedFrom = 256 << 10
 
+// wholePages rounds up to huge pages, which makes the kernel align the mapping to them.
+func wholePages(size int) int { return (size + 2<<20 - 1) &^ (2<<20 - 1) }
+
 // Alloc returns n zeroed elements. T must hold no pointers.
 func Alloc[T any](n int) ([]T, error) {
 	var element T
@@ -22,7 +25,7 @@ func Alloc[T any](n int) ([]T, error) {
 	if size < mappedFrom {
 		return make([]T, n), nil
 	}
-	region, err := unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
+	region, err := unix.Mmap(-1, 0, wholePages(size), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
 	if err != nil {
 		return nil, fmt.Errorf("cannot get %d MiB of memory; set a lower limit with the memory flag: %w", size>>20, err)
 	}
@@ -35,6 +38,6 @@ func Free[T any](buffer []T) {
 	var element T
 	if size := cap(buffer) * int(unsafe.Sizeof(element)); size >= mappedFrom {
 		// Munmap fails only for memory that is not from Alloc, which it leaves alone.
-		_ = unix.Munmap(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(buffer))), size))
+		_ = unix.Munmap(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(buffer))), wholePages(size)))
 	}
 }

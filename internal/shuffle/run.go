@@ -1,17 +1,16 @@
 package shuffle
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+
+	"keyroute/internal/mem"
+)
 
 // A block is records end to end:
 //
 //	size (uvarint) | key length (uvarint) | key | rest of the record
 
-func appendHeader(dst []byte, size, keyLength int) []byte {
-	if size < 0x80 {
-		return append(dst, byte(size), byte(keyLength))
-	}
-	return binary.AppendUvarint(binary.AppendUvarint(dst, uint64(size)), uint64(keyLength))
-}
+const maxHeader = 2 * binary.MaxVarintLen32
 
 func cutRecord(data []byte) (record []byte, keyLength int, rest []byte) {
 	size, length, header := uint64(data[0]), uint64(data[1]), 2
@@ -28,25 +27,70 @@ func cutRecord(data []byte) (record []byte, keyLength int, rest []byte) {
 // firstKeyLimit keeps the index of blocks small when keys are long.
 const firstKeyLimit = 128
 
-// segmentWriter packs records into blocks.
-type segmentWriter struct {
-	store   *store
-	pending []byte
-	blocks  []block
+// RunWriter writes records that are already in order of partition and key.
+type RunWriter struct {
+	store *store
+	// done takes each segment as it is finished.
+	done func(partition int, blocks []block, records int64)
+
+	partition int
+	records   int64
+	blocks    []block
+	pending   []byte // the block being filled
 }
 
-func (w *segmentWriter) add(record []byte, keyLength int) error {
-	if len(w.pending)+len(record)+8 > blockSize {
-		if err := w.flush(); err != nil {
-			return err
+// NewRun returns a writer whose records follow those of lower sources that have the same key.
+func (s *Shuffle) NewRun(source int) *RunWriter {
+	return &RunWriter{store: s.store, done: func(partition int, blocks []block, records int64) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.segments[partition] = append(s.segments[partition], segment{source, blocks})
+		s.records[partition] += records
+	}}
+}
+
+// Add copies a record to the run.
+func (w *RunWriter) Add(partition int, record []byte, keyLength int) error {
+	room, err := w.Extend(partition, len(record), keyLength)
+	if err == nil {
+		mem.Append(room[:0], record)
+	}
+	return err
+}
+
+// Extend adds a record of size bytes, and returns them for the caller to fill.
+// They are followed by mem.ShortBytes that it may overwrite.
+func (w *RunWriter) Extend(partition, size, keyLength int) (record []byte, err error) {
+	if partition != w.partition || len(w.pending)+size+maxHeader+mem.ShortBytes > cap(w.pending) {
+		if err := w.makeRoom(partition, size); err != nil {
+			return nil, err
 		}
 	}
-	w.pending = appendHeader(w.pending, len(record), keyLength)
-	w.pending = append(w.pending, record...)
-	return nil
+	header := w.pending
+	if size < 0x80 {
+		header = append(header, byte(size), byte(keyLength))
+	} else {
+		header = binary.AppendUvarint(binary.AppendUvarint(header, uint64(size)), uint64(keyLength))
+	}
+	w.pending = w.pending[:len(header)+size]
+	w.records++
+	return header[len(header):][:size+mem.ShortBytes], nil
 }
 
-func (w *segmentWriter) flush() error {
+func (w *RunWriter) makeRoom(partition, size int) (err error) {
+	if partition != w.partition {
+		err = w.Flush()
+		w.partition = partition
+	} else {
+		err = w.endBlock()
+	}
+	if need := max(size+maxHeader+mem.ShortBytes, blockSize); need != cap(w.pending) {
+		w.pending = make([]byte, 0, need)
+	}
+	return err
+}
+
+func (w *RunWriter) endBlock() error {
 	if len(w.pending) == 0 {
 		return nil
 	}
@@ -59,50 +103,12 @@ func (w *segmentWriter) flush() error {
 	return err
 }
 
-// finish returns the segment's blocks, and readies w for another.
-func (w *segmentWriter) finish() ([]block, error) {
-	err := w.flush()
-	blocks := w.blocks
-	w.blocks = nil
-	return blocks, err
-}
-
-// RunWriter writes records that are already in order of partition and key.
-type RunWriter struct {
-	shuffle           *Shuffle
-	source, partition int
-	records           int64
-	segment           segmentWriter
-}
-
-// NewRun returns a writer whose records follow those of lower sources that have the same key.
-func (s *Shuffle) NewRun(source int) *RunWriter {
-	return &RunWriter{shuffle: s, source: source, segment: segmentWriter{store: s.store}}
-}
-
-// Add copies a record to the run.
-func (w *RunWriter) Add(partition int, record []byte, keyLength int) error {
-	if partition != w.partition {
-		if err := w.Flush(); err != nil {
-			return err
-		}
-		w.partition = partition
-	}
-	w.records++
-	return w.segment.add(record, keyLength)
-}
-
 // Flush ends the run. Later records start another.
 func (w *RunWriter) Flush() error {
-	blocks, err := w.segment.finish()
-	if err != nil || len(blocks) == 0 {
+	if err := w.endBlock(); err != nil || len(w.blocks) == 0 {
 		return err
 	}
-	s := w.shuffle
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.segments[w.partition] = append(s.segments[w.partition], segment{w.source, blocks})
-	s.records[w.partition] += w.records
-	w.records = 0
+	w.done(w.partition, w.blocks, w.records)
+	w.blocks, w.records = nil, 0
 	return nil
 }

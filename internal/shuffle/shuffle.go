@@ -108,18 +108,18 @@ func (s *Shuffle) Read(ctx context.Context, p int, use func(*Merge) error) error
 }
 
 func (s *Shuffle) mergeAhead(ctx context.Context, segments []segment) (segment, error) {
-	w := segmentWriter{store: s.store}
-	err := Slice{store: s.store, segments: segments}.Read(ctx, nil, func(in *Merge) (err error) {
-		for err == nil && in.Next() {
-			err = w.add(in.Record())
+	merged := segment{source: segments[0].source}
+	w := RunWriter{store: s.store, done: func(_ int, blocks []block, _ int64) { merged.blocks = blocks }}
+	err := Slice{store: s.store, segments: segments}.Read(ctx, nil, func(in *Merge) error {
+		for in.Next() {
+			record, keyLength := in.Record()
+			if err := w.Add(0, record, keyLength); err != nil {
+				return err
+			}
 		}
-		return err
+		return w.Flush()
 	})
-	if err != nil {
-		return segment{}, err
-	}
-	blocks, err := w.finish()
-	return segment{segments[0].source, blocks}, err
+	return merged, err
 }
 
 // Divide cuts a whole partition between keys into slices that can be read at

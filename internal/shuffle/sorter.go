@@ -16,12 +16,11 @@ type Sorter struct {
 	// Run is where the records go. It may be changed after a Flush.
 	Run *RunWriter
 
-	memory  int
-	arena   []byte // each record follows its size, in four bytes
-	used    int
-	room    []radix.Entry // the entries, then as many again as scratch
-	count   int
-	touched byte // keeps loads that only warm the cache from being optimized away
+	memory int
+	arena  []byte // each record follows its size, in four bytes
+	used   int
+	room   []radix.Entry // the entries, then as many again as scratch
+	count  int
 }
 
 // NewSorter returns a Sorter that stays within memory bytes, unless one record is larger.
@@ -51,7 +50,7 @@ func (s *Sorter) Add(partition int, record []byte, keyLength int) error {
 	}
 	binary.LittleEndian.PutUint32(s.arena[s.used:], uint32(len(record)))
 	s.room[s.count] = radix.Entry{Word: uint64(partition), At: uint32(s.used + 4), Len: uint32(keyLength)}
-	s.used += 4 + copy(s.arena[s.used+4:], record)
+	s.used = len(mem.Append(s.arena[:s.used+4], record))
 	s.count++
 	return nil
 }
@@ -62,7 +61,7 @@ func (s *Sorter) makeRoom() (err error) {
 	}
 	// Either may take nearly all of the memory; what is not touched costs nothing.
 	if s.room, err = mem.Alloc[radix.Entry](2 * (s.memory / radix.EntryCost)); err == nil {
-		s.arena, err = mem.Alloc[byte](s.memory + 8)
+		s.arena, err = mem.Alloc[byte](s.memory + 64)
 	}
 	return err
 }
@@ -70,17 +69,17 @@ func (s *Sorter) makeRoom() (err error) {
 // Flush sorts what the Sorter holds and writes it as a run.
 func (s *Sorter) Flush() error {
 	entries, scratch, arena := s.room[:s.count], s.room[s.count:], s.arena
+	span, places := min(s.used/max(s.count, 1), 64), [128]uint32{}
 	s.used, s.count = 0, 0
 	radix.Sort(entries, scratch)
 	for partition, group := range radix.Groups(entries) {
 		radix.SortKeys(group, scratch, arena)
-		for stretch := range slices.Chunk(group, 128) {
-			// Sorted entries point all over the arena. Touching many at once overlaps the misses.
-			var touched byte
-			for _, e := range stretch {
-				touched += arena[e.At-4] + arena[e.At+e.Len+7]
+		for stretch := range slices.Chunk(group, len(places)) {
+			// Sorted entries point all over the arena.
+			for i, e := range stretch {
+				places[i] = e.At - 4
 			}
-			s.touched += touched
+			mem.Prefetch(arena, places[:len(stretch)], span)
 			for _, e := range stretch {
 				record := arena[e.At:][:binary.LittleEndian.Uint32(arena[e.At-4:])]
 				if err := s.Run.Add(int(partition), record, int(e.Len)); err != nil {

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 
 	"keyroute/internal/lines"
+	"keyroute/internal/mem"
 	"keyroute/internal/partition"
 	"keyroute/internal/shuffle"
 )
@@ -138,10 +139,10 @@ func (p *pairReader) blocks(use func([]byte) error) error {
 	var block, previous, last []byte
 	for p.Next() {
 		line, keyLength := p.line()
-		if p.records++; string(line[:keyLength]) != string(previous) || p.records == 1 {
+		if p.records++; !mem.Equal(line[:keyLength], previous) || p.records == 1 {
 			p.groups++
 		}
-		block = append(block, line...)
+		block = mem.Append(block, line)
 		previous = block[len(block)-len(line):][:keyLength]
 		if len(block) >= blockSize {
 			last = append(last[:0], previous...)

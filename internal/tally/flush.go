@@ -3,7 +3,9 @@ package tally
 import (
 	"encoding/binary"
 	"slices"
+	"unsafe"
 
+	"keyroute/internal/decimal"
 	"keyroute/internal/mem"
 	"keyroute/internal/radix"
 )
@@ -13,93 +15,88 @@ func (t *Table) Flush() error {
 	if t.used == 0 {
 		return nil
 	}
-	room, err := mem.Alloc[radix.Entry](2*t.used + 1)
-	if err != nil {
-		return err
+	spare := t.slots[len(t.pack()):cap(t.slots)][:t.used*entryWords]
+	room := unsafe.Slice((*radix.Entry)(unsafe.Pointer(&spare[0])), 2*t.used)
+	entries, scratch := room[:t.used], room[t.used:]
+	// Keys are routed in sorted order, in which a large table of prefixes stays in the cache.
+	if t.arena == nil {
+		t.sortDigits(entries, scratch)
+	} else {
+		t.sortTexts(entries, scratch)
 	}
-	defer mem.Free(room)
-	entries := t.entries(room)
-	scratch := room[len(entries):]
 	radix.Sort(entries, scratch)
 	for partition, group := range radix.Groups(entries) {
-		if t.arena == nil {
-			err = t.flushDigits(int(partition), group, scratch)
-		} else {
-			err = t.flushTexts(int(partition), group, scratch)
-		}
-		if err != nil {
-			return err
+		for stretch := range slices.Chunk(group, 256) {
+			if err := t.sink.Add(int(partition), t.gather(stretch)); err != nil {
+				return err
+			}
 		}
 	}
 	clear(t.slots)
-	t.used, t.arenaUsed = 0, 0
+	t.used, t.rows, t.arenaUsed = 0, 0, 0
 	return t.sink.Flush()
 }
 
-// entries lists the used slots, each with its partition as its Word and its first word at At.
-func (t *Table) entries(room []radix.Entry) []radix.Entry {
-	n := 0
-	for at := 0; at < len(t.slots); at += t.stride {
-		// Whether a slot is used is a coin toss, so this loop does not branch on it.
-		room[n].At = uint32(at)
-		tag := t.slots[at]
-		n += int((tag | -tag) >> 63)
-	}
-	var buffer [16]byte
-	for i := range room[:n] {
-		if tag := t.slots[room[i].At]; t.arena == nil {
-			room[i].Word = uint64(t.partitionOf(Digits(tag).Text(&buffer)))
-		} else {
-			room[i].Word = uint64(t.partitionOf(t.text(tag)))
-		}
-	}
-	return room[:n]
-}
-
-// Sorted entries point all over the table, so each stretch is touched before it is read.
-const touchAhead = 128
-
-func (t *Table) flushDigits(partition int, entries, scratch []radix.Entry) error {
+// sortDigits lists the packed slots in key order: each entry's At is its slot, and its Word its partition.
+func (t *Table) sortDigits(entries, scratch []radix.Entry) {
 	for i := range entries {
-		entries[i].Word = Digits(t.slots[entries[i].At]).sortWord()
+		entries[i] = radix.Entry{Word: t.slots[i*t.stride], At: uint32(i * t.stride)}
 	}
 	radix.Sort(entries, scratch)
 	var buffer [16]byte
-	for stretch := range slices.Chunk(entries, touchAhead) {
-		var touched uint64
-		for _, e := range stretch {
-			touched += t.slots[e.At] + t.slots[int(e.At)+t.stride-1]
-		}
-		t.touched += touched
-		for _, e := range stretch {
-			slot := t.slots[e.At:][:t.stride]
-			if err := t.sink.Add(partition, Digits(slot[0]).Text(&buffer), slot[1:]); err != nil {
-				return err
-			}
-		}
+	for i := range entries {
+		entries[i].Word = uint64(t.partitionOf(decimal.Key(entries[i].Word).Text(&buffer)))
 	}
-	return nil
 }
 
-func (t *Table) flushTexts(partition int, entries, scratch []radix.Entry) error {
-	for i, e := range entries {
-		tag := t.slots[e.At]
-		binary.LittleEndian.PutUint32(t.arena[uint32(tag)+4:], e.At)
-		entries[i] = radix.Entry{At: uint32(tag) + textHeader, Len: uint32(len(t.text(tag)))}
+// sortTexts is sortDigits for text keys.
+func (t *Table) sortTexts(entries, scratch []radix.Entry) {
+	for i := range entries {
+		binary.LittleEndian.PutUint32(t.arena[uint32(t.slots[i*t.stride])+4:], uint32(i*t.stride))
+	}
+	for i, at := 0, uint32(0); i < len(entries); i++ {
+		entries[i] = radix.Entry{At: at + textHeader, Len: binary.LittleEndian.Uint32(t.arena[at:])}
+		at += textHeader + entries[i].Len
 	}
 	radix.SortKeys(entries, scratch, t.arena)
-	slotOf := func(e radix.Entry) []uint64 { return t.slots[binary.LittleEndian.Uint32(t.arena[e.At-4:]):] }
-	for stretch := range slices.Chunk(entries, touchAhead) {
-		var touched uint64
-		for _, e := range stretch {
-			touched += slotOf(e)[1] + uint64(t.arena[e.At+e.Len])
+	for stretch := range slices.Chunk(entries, 256) {
+		t.next = resize(t.next, len(stretch))
+		for i, e := range stretch {
+			t.next[i] = e.At - 4
 		}
-		t.touched += touched
-		for _, e := range stretch {
-			if err := t.sink.Add(partition, t.arena[e.At:e.At+e.Len], slotOf(e)[1:t.stride]); err != nil {
-				return err
-			}
+		mem.Prefetch(t.arena, t.next, 16)
+		for i, e := range stretch {
+			stretch[i] = radix.Entry{Word: uint64(t.partitionOf(t.arena[e.At:][:e.Len])), At: binary.LittleEndian.Uint32(t.arena[e.At-4:])}
 		}
 	}
-	return nil
+}
+
+// gather returns the slots of some entries as a batch.
+func (t *Table) gather(entries []radix.Entry) *Batch {
+	b := &t.flushed
+	b.Resize(len(entries), t.stride-1, t.arena != nil)
+	t.found, t.next = resize(t.found, len(entries)), resize(t.next, len(entries))
+	slots, found := t.slots, t.found
+	for row := range entries {
+		found[row] = entries[row].At
+	}
+	t.prefetch(found)
+	for i, column := range b.Values {
+		for row, at := range found {
+			column[row] = slots[int(at)+1+i]
+		}
+	}
+	for row := range b.Digits {
+		b.Digits[row] = decimal.Key(slots[found[row]])
+	}
+	if t.arena != nil {
+		for row, at := range found {
+			t.next[row] = uint32(slots[at])
+		}
+		mem.Prefetch(t.arena, t.next, arenaSlack)
+		for row, at := range t.next {
+			b.Texts[row] = t.text(uint64(at))
+		}
+	}
+	return b
 }

@@ -2,9 +2,12 @@
 //
 // The table is open-addressed, and a slot is a tag followed by the sums, so a row
 // costs one cache miss. A key of digits is its own tag. A text key's tag is half a
-// hash and the key's place in an arena. Rows come in batches, whose slots are
-// touched first so that the misses overlap. Hashes are seeded afresh for each
-// table, so no input can be built to collide.
+// hash and the key's place in an arena. Hashes are seeded afresh for each table,
+// so no input can be built to collide.
+//
+// Looking rows up one by one would wait for each miss and mispredict each
+// collision. Instead a batch is looked up in rounds: prefetch a slot for every row
+// that is still searching, then probe them all without a branch.
 package tally
 
 import (
@@ -13,25 +16,16 @@ import (
 	"hash/maphash"
 	"math/bits"
 	"math/rand/v2"
-	"slices"
 
+	"keyroute/internal/decimal"
 	"keyroute/internal/mem"
 	"keyroute/internal/partition"
-	"keyroute/internal/radix"
 	"keyroute/internal/safe"
 )
 
-// Batch is some rows: their keys, in Digits or in Texts, and their values, row
-// after row. No value is negative.
-type Batch struct {
-	Digits []Digits
-	Texts  [][]byte
-	Values []uint64
-}
-
 // Sink takes what a table holds each time that it is flushed, ordered by partition and then key.
 type Sink interface {
-	Add(partition int, key []byte, sums []uint64) error
+	Add(partition int, rows *Batch) error
 	Flush() error
 }
 
@@ -51,28 +45,28 @@ type Table struct {
 
 	slots      []uint64
 	size, used int // in slots
+	rows       int // since the last flush
 	arena      []byte
 	arenaUsed  int
 	seed       uint64
 	textSeed   maphash.Seed
-	hashes     []uint64 // of the current batch
-	touched    uint64   // keeps loads that only warm the cache from being optimized away
+
+	// For each row of a batch: its tag, or the hash half of it, and the first word of its slot.
+	tags  []uint64
+	found []uint32
+	// The rows still searching, and where each looks next.
+	searching, next []uint32
+	flushed         Batch
 }
 
-const (
-	// In the arena, a text key follows its length and room for its slot's number.
-	textHeader = 8
-	maxArena   = 1 << 31
-
-	// While a table fits the L2 cache, a second probe costs more than the room to avoid it.
-	cachedBytes = 1 << 20
-)
+// In the arena, a text key follows its length and room for its slot's place.
+const textHeader = 8
 
 // New returns a table for rows of width values, which stays within memory bytes
 // unless a single batch needs more.
 func New(width, memory int, partitionOf partition.Func, sink Sink) *Table {
 	return &Table{
-		stride: 1 + width, memory: min(memory, maxArena), partitionOf: partitionOf, sink: sink,
+		stride: 1 + width, memory: min(memory, 1<<31), partitionOf: partitionOf, sink: sink,
 		seed: rand.Uint64(), textSeed: maphash.MakeSeed(),
 	}
 }
@@ -86,166 +80,126 @@ func (t *Table) Close() {
 
 // Add sums a batch into the table.
 func (t *Table) Add(b *Batch) error {
-	textBytes := 0
+	rows, textBytes := b.Len(), 0
 	for _, key := range b.Texts {
 		textBytes += textHeader + len(key)
 	}
-	if err := t.makeRoom(len(b.Digits)+len(b.Texts), textBytes); err != nil {
+	if err := t.makeRoom(rows, textBytes); err != nil || rows == 0 {
 		return err
 	}
-	if len(b.Texts) > 0 {
-		return t.addTexts(b.Texts, b.Values)
+	t.rows += rows
+	t.found, t.searching, t.next = resize(t.found, rows), resize(t.searching, rows), resize(t.next, rows)
+	if b.Texts != nil {
+		t.findTexts(b.Texts)
+	} else {
+		t.findDigits(b.Digits)
 	}
-	return t.addDigits(b.Digits, b.Values)
+	for i, column := range b.Values {
+		if row := addColumn(t.slots[1+i:], t.found, column); row >= 0 {
+			return OverflowError(b.Key(row, new([16]byte)))
+		}
+	}
+	return nil
 }
 
-func (t *Table) hash(key Digits) uint64 {
-	high, low := bits.Mul64(uint64(key)^t.seed, 0x9e3779b97f4a7c15)
+// addColumn returns the first row whose sum overflows, or -1.
+func addColumn(sums []uint64, found []uint32, column []uint64) int {
+	column = column[:len(found)]
+	for row, at := range found {
+		if sums[at] += column[row]; int64(sums[at]) < 0 {
+			return row
+		}
+	}
+	return -1
+}
+
+func hashDigits(key, seed uint64) uint64 {
+	high, low := bits.Mul64(key^seed, 0x9e3779b97f4a7c15)
 	return (high ^ low) * 0xd6e8feb86659fd93
 }
 
 // home returns the first word of a hash's first slot. It rises with the hash,
 // so growing the table copies it in order.
-func (t *Table) home(hash uint64) int {
-	return int(hash>>32*uint64(t.size)>>32) * t.stride
+func (t *Table) home(hash uint64) uint32 {
+	return uint32(hash>>32*uint64(t.size)>>32) * uint32(t.stride)
 }
 
-func (t *Table) next(at int) int {
-	if at += t.stride; at == len(t.slots) {
+func (t *Table) after(at uint32) uint32 {
+	if at += uint32(t.stride); int(at) == len(t.slots) {
 		return 0
 	}
 	return at
 }
 
-func (t *Table) addDigits(keys []Digits, values []uint64) error {
-	slots, stride := t.slots, t.stride
-	homes := slices.Grow(t.hashes[:0], len(keys))[:len(keys)]
-	t.hashes = homes
-	var touched uint64
-	for i, key := range keys {
-		homes[i] = uint64(t.home(t.hash(key)))
-		touched += slots[homes[i]]
+// nonzero returns 1 or 0.
+func nonzero(x uint64) uint64 { return (x | -x) >> 63 }
+
+func (t *Table) prefetch(places []uint32) { mem.Prefetch(t.slots, places, min(t.stride, 8)) }
+
+func (t *Table) findDigits(keys []decimal.Key) {
+	searching, next, seed := t.searching[:len(keys)], t.next[:len(keys)], t.seed
+	for row, key := range keys {
+		searching[row], next[row] = uint32(row), t.home(hashDigits(uint64(key), seed))
 	}
-	t.touched += touched
-	for i, key := range keys {
-		at := int(homes[i])
-		for slots[at] != uint64(key) {
-			if slots[at] == 0 {
-				slots[at] = uint64(key)
-				t.used++
-				break
-			}
-			at = t.next(at)
-		}
-		if !AddTo(slots[at+1:at+stride], values[i*(stride-1):]) {
-			return OverflowError(key.Text(new([16]byte)))
+	for left := len(keys); left > 0; {
+		t.prefetch(next[:left])
+		left = t.probeDigits(keys, searching[:left], next[:left])
+		for i, at := range next[:left] {
+			next[i] = t.after(at)
 		}
 	}
-	return nil
 }
 
-func (t *Table) addTexts(keys [][]byte, values []uint64) error {
-	slots, stride := t.slots, t.stride
-	t.hashes = t.hashes[:0]
-	for _, key := range keys {
-		t.hashes = append(t.hashes, maphash.Bytes(t.textSeed, key)>>32<<32|1<<32)
+// probeDigits is one round. It moves the rows that must search on to the front, and counts them.
+func (t *Table) probeDigits(keys []decimal.Key, searching, next []uint32) (left int) {
+	slots, found, used := t.slots, t.found[:len(keys)], t.used
+	next = next[:len(searching)]
+	for i, row := range searching {
+		at, key := next[i], uint64(keys[row])
+		tag := slots[at]
+		isEmpty := uint64(int64(tag-1) >> 63) // all ones or none: no key has its top bit set
+		tag |= key & isEmpty
+		slots[at], found[row], used = tag, at, used-int(isEmpty)
+		searching[left], next[left] = row, at
+		left += int(-(tag ^ key) >> 63)
 	}
-	var touched uint64
-	for _, hash := range t.hashes {
-		touched += uint64(t.arena[uint32(slots[t.home(hash)])])
+	t.used = used
+	return left
+}
+
+func (t *Table) findTexts(keys [][]byte) {
+	t.tags = resize(t.tags, len(keys))
+	for row, key := range keys {
+		t.tags[row] = maphash.Bytes(t.textSeed, key)>>32<<32 | 1<<32
+		t.found[row] = t.home(t.tags[row])
 	}
-	t.touched += touched
-	for i, key := range keys {
-		hash := t.hashes[i]
-		at := t.home(hash)
-		for slots[at]>>32 != hash>>32 || string(t.text(slots[at])) != string(key) {
+	t.prefetch(t.found)
+	// First as far as the hashes lead, so that the keys there can be prefetched too.
+	slots := t.slots
+	for row, at := range t.found {
+		for slots[at] != 0 && slots[at]>>32 != t.tags[row]>>32 {
+			at = t.after(at)
+		}
+		t.found[row], t.next[row] = at, uint32(slots[at])
+	}
+	mem.Prefetch(t.arena, t.next, min(textHeader+len(keys[0]), arenaSlack))
+	for row, key := range keys {
+		at := t.found[row]
+		for slots[at]>>32 != t.tags[row]>>32 || string(t.text(slots[at])) != string(key) {
 			if slots[at] == 0 {
 				binary.LittleEndian.PutUint32(t.arena[t.arenaUsed:], uint32(len(key)))
-				slots[at] = hash | uint64(t.arenaUsed)
+				slots[at] = t.tags[row] | uint64(t.arenaUsed)
 				t.arenaUsed += textHeader + copy(t.arena[t.arenaUsed+textHeader:], key)
 				t.used++
 				break
 			}
-			at = t.next(at)
+			at = t.after(at)
 		}
-		if !AddTo(slots[at+1:at+stride], values[i*(stride-1):]) {
-			return OverflowError(key)
-		}
+		t.found[row] = at
 	}
-	return nil
 }
 
 func (t *Table) text(tag uint64) []byte {
 	entry := t.arena[uint32(tag):]
 	return entry[textHeader:][:binary.LittleEndian.Uint32(entry)]
-}
-
-// AddTo adds values to sums, and reports whether each still fits a signed 64-bit number.
-func AddTo(sums, values []uint64) bool {
-	var all uint64
-	for i := range sums {
-		sums[i] += values[i]
-		all |= sums[i]
-	}
-	return all>>63 == 0
-}
-
-// makeRoom grows or flushes the table until it can take so many new keys.
-func (t *Table) makeRoom(keys, textBytes int) error {
-	const fullPercent = 70
-	slotBytes := 8 * t.stride
-	fits := func() bool { return 100*(t.used+keys) < fullPercent*t.size }
-	cost := t.size*slotBytes + (t.used+keys)*radix.EntryCost + t.arenaUsed + textBytes
-	keyBytes := radix.EntryCost + (t.arenaUsed+textBytes)/max(t.used+keys, 1)
-	bigger := min(max(2*t.size, 2*(t.used+keys)), t.memory/(slotBytes+keyBytes*fullPercent/100))
-	crowded := 2*(t.used+keys) > t.size || 4*(t.used+keys) > t.size && bigger*slotBytes <= cachedBytes
-	if crowded && bigger > t.size+t.size/4 && cost <= t.memory {
-		if err := t.resize(bigger); err != nil {
-			return err
-		}
-	}
-	if !fits() || cost > t.memory {
-		if err := t.Flush(); err != nil {
-			return err
-		}
-	}
-	if !fits() {
-		if err := t.resize(2*keys + 64); err != nil {
-			return err
-		}
-	}
-	if textBytes > 0 && t.arenaUsed+textBytes+8 > len(t.arena) {
-		mem.Free(t.arena) // it is empty, or cost would have passed memory
-		var err error
-		t.arena, err = mem.Alloc[byte](max(t.memory, textBytes) + 8)
-		return err
-	}
-	return nil
-}
-
-func (t *Table) resize(size int) error {
-	slots, err := mem.Alloc[uint64](size * t.stride)
-	if err != nil {
-		return err
-	}
-	old := t.slots
-	defer mem.Free(old)
-	t.slots, t.size = slots, size
-	for from := 0; from < len(old); from += t.stride {
-		hash := old[from]
-		if hash == 0 {
-			continue
-		}
-		if t.arena == nil {
-			hash = t.hash(Digits(hash))
-		}
-		at := t.home(hash)
-		for slots[at] != 0 {
-			at = t.next(at)
-		}
-		for i, word := range old[from : from+t.stride] {
-			slots[at+i] = word
-		}
-	}
-	return nil
 }

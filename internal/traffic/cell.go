@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"math"
 
-	"keyroute/internal/tally"
+	"keyroute/internal/decimal"
 )
 
 const (
@@ -13,32 +13,26 @@ const (
 )
 
 // parsePhone reads a phone number however it is spelled.
-func parsePhone(cell []byte) (tally.Digits, bool) {
+func parsePhone(cell []byte) (decimal.Key, bool) {
 	if cell = unquote(cell); isDate(cell) {
 		return 0, false
 	}
-	var digits [2 * 16]byte
-	n := 0
+	digits := make([]byte, 0, 32)
 	for _, c := range bytes.TrimPrefix(cell, []byte("+")) {
-		if c == ' ' || c == '-' {
-			continue
+		if c != ' ' && c != '-' {
+			digits = append(digits, c)
 		}
-		if n == tally.MaxDigits {
-			return 0, false
-		}
-		digits[n], n = c, n+1
 	}
-	return plainPhone(digits[:], n)
+	phone := decimal.ParseKey(digits[countryCode(digits):])
+	return phone, phone.Len() >= minPhoneDigits
 }
 
-// plainPhone reads the first n bytes of text if they are a phone number of bare
-// digits. text must be at least 16 bytes longer.
-func plainPhone(text []byte, n int) (tally.Digits, bool) {
-	if code := n - mobileDigits; code > 0 && text[code] == '1' && (string(text[:code]) == "86" || string(text[:code]) == "0086") {
-		text, n = text[code:], mobileDigits
+// countryCode returns the length of China's code, if that precedes a mobile number.
+func countryCode(phone []byte) int {
+	if n := len(phone) - mobileDigits; n > 0 && phone[n] == '1' && (string(phone[:n]) == "86" || string(phone[:n]) == "0086") {
+		return n
 	}
-	phone, ok := tally.PackDigits((*[16]byte)(text), n)
-	return phone, ok && n >= minPhoneDigits && n <= tally.MaxDigits
+	return 0
 }
 
 // isDate spots 2024-03-01, which without its dashes would pass for a phone number.

@@ -9,15 +9,17 @@ import (
 	"strconv"
 
 	"keyroute/internal/counter"
+	"keyroute/internal/decimal"
 	"keyroute/internal/input"
 	"keyroute/internal/lines"
+	"keyroute/internal/mem"
 	"keyroute/internal/partition"
 	"keyroute/internal/safe"
 	"keyroute/internal/tally"
 )
 
-// TableMemory is the default memory of one table of sums: nearly two million phone numbers.
-const TableMemory = 128 << 20
+// DefaultMemory is for mapper's sums, about two million phone numbers, and for reducer's ranking.
+const DefaultMemory = 128 << 20
 
 // A split may hold nothing but a heading, so a task puts up with this many lines and no row.
 const taskTolerance = 100
@@ -41,7 +43,7 @@ func (m *Mapper) Run(paths []string, stdout io.Writer) error {
 	defer table.Close()
 	scanner := NewScanner(&m.Layout, table.Add)
 	if m.NoCombine {
-		scanner = NewScanner(&m.Layout, out.addRows)
+		scanner = NewScanner(&m.Layout, func(rows *tally.Batch) error { return out.Add(unrouted, rows) })
 	}
 	err = input.ReadAll(context.Background(), paths, func(name string, text io.Reader) error {
 		return scanFile(scanner, name, text)
@@ -100,32 +102,24 @@ type mapWriter struct {
 	lineWriter
 }
 
-func (w *mapWriter) Add(partition int, key []byte, values []uint64) error {
-	line := append(append(w.pending, w.fields[partition]...), key...)
-	for _, value := range values {
-		line = appendValue(line, value)
+// Add writes rows. Those of partition unrouted are routed one by one.
+func (w *mapWriter) Add(partition int, rows *tally.Batch) error {
+	values, line := make([]uint64, len(rows.Values)), w.pending
+	var buffer [16]byte
+	for row := range rows.Len() {
+		key := rows.Key(row, &buffer)
+		if len(w.fields) > 1 && partition == unrouted {
+			line = append(line, w.fields[w.partitionOf(key)]...)
+		} else if field := w.fields[max(partition, 0)]; field != "" {
+			line = append(line, field...)
+		}
+		rows.Row(row, values)
+		line = append(decimal.AppendCells(mem.Append(line, key), values), '\n')
 	}
-	return w.endLine(line)
+	return w.hold(line)
 }
 
-// addRows writes a batch as it is, without summing.
-func (w *mapWriter) addRows(batch *tally.Batch) error {
-	rows := len(batch.Digits) + len(batch.Texts)
-	width := len(batch.Values) / max(rows, 1)
-	var buffer [16]byte
-	for i := range rows {
-		var key []byte
-		if len(batch.Texts) > 0 {
-			key = batch.Texts[i]
-		} else {
-			key = batch.Digits[i].Text(&buffer)
-		}
-		if err := w.Add(w.partitionOf(key), key, batch.Values[i*width:][:width]); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+const unrouted = -1
 
 // lineWriter buffers lines that are built in place, by appending to pending.
 type lineWriter struct {
@@ -133,8 +127,8 @@ type lineWriter struct {
 	pending []byte
 }
 
-func (w *lineWriter) endLine(pending []byte) error {
-	if w.pending = append(pending, '\n'); len(w.pending) < 128<<10 {
+func (w *lineWriter) hold(pending []byte) error {
+	if w.pending = pending; len(w.pending) < 128<<10 {
 		return nil
 	}
 	return w.Flush()

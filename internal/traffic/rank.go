@@ -10,23 +10,6 @@ import (
 	"keyroute/internal/shuffle"
 )
 
-// AppendSums appends sums to a key, to make a record for the shuffle.
-func AppendSums(record []byte, sums []uint64) []byte {
-	for _, sum := range sums {
-		record = binary.LittleEndian.AppendUint64(record, sum)
-	}
-	return record
-}
-
-// CutSums reads the sums at the end of a record into sums, and returns what precedes them.
-func CutSums(record []byte, sums []uint64) (key []byte) {
-	end := len(record) - 8*len(sums)
-	for i := range sums {
-		sums[i] = binary.LittleEndian.Uint64(record[end+8*i:])
-	}
-	return record[:end]
-}
-
 // ranking orders rows by score, largest first, and then by key.
 // A row's record is its inverted score, its key and its sums.
 type ranking struct {
@@ -66,7 +49,10 @@ func (r *ranking) close() {
 }
 
 func (r *ranking) add(score uint64, key []byte, sums []uint64) error {
-	r.record = AppendSums(append(binary.BigEndian.AppendUint64(r.record[:0], ^score), key...), sums)
+	r.record = append(binary.BigEndian.AppendUint64(r.record[:0], ^score), key...)
+	for _, sum := range sums {
+		r.record = binary.LittleEndian.AppendUint64(r.record, sum)
+	}
 	orderLength := scoreBytes + len(key)
 	if r.sorted != nil {
 		return r.sorted.Add(r.record, orderLength)
@@ -87,10 +73,15 @@ func (r *ranking) cutBest() {
 	}
 }
 
-// each calls use with the rows in rank order.
-func (r *ranking) each(ctx context.Context, width int, use func(key []byte, sums []uint64) error) error {
-	sums := make([]uint64, width)
-	useRecord := func(record []byte) error { return use(CutSums(record, sums)[scoreBytes:], sums) }
+// each fills sums and calls use for every row, in rank order.
+func (r *ranking) each(ctx context.Context, sums []uint64, use func(key []byte) error) error {
+	useRecord := func(record []byte) error {
+		end := len(record) - 8*len(sums)
+		for i := range sums {
+			sums[i] = binary.LittleEndian.Uint64(record[end+8*i:])
+		}
+		return use(record[scoreBytes:end])
+	}
 	if r.sorted == nil {
 		r.cutBest()
 		for _, row := range r.best {

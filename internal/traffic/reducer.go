@@ -8,6 +8,7 @@ import (
 	"io"
 
 	"keyroute/internal/counter"
+	"keyroute/internal/decimal"
 	"keyroute/internal/input"
 	"keyroute/internal/lines"
 	"keyroute/internal/partition"
@@ -22,7 +23,7 @@ func RunReducer(format *Format, paths []string, stdout io.Writer) error {
 	if asCombiner && *format != (Format{NoTotal: true}) {
 		return errors.New("as a combiner, reducer would count its totals twice: drop -combiner, since mapper sums by itself")
 	}
-	r := &reducer{totals: NewTotals(format, TableMemory, stdout)}
+	r := &reducer{totals: NewTotals(format, DefaultMemory, stdout)}
 	defer r.totals.Close()
 	beat := counter.Heartbeat(func() string { return fmt.Sprintf("%d lines read", r.place.Line) })
 	err := input.ReadAll(context.Background(), paths, func(name string, text io.Reader) error {
@@ -103,7 +104,7 @@ func (r *reducer) readLine(text []byte, marks []int32) error {
 	}
 	for i := range r.values {
 		at, stop := marks[i+1]+1, marks[i+2]
-		value, ok := plainValue(text[at:], stop-at)
+		value, ok := decimal.Parse(text[at:], int(stop-at))
 		if !ok {
 			var problem string
 			if value, problem = parseValue(bytes.Trim(text[at:stop], " ")); problem != "" {

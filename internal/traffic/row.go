@@ -8,10 +8,10 @@ import (
 	"fmt"
 	"slices"
 
+	"keyroute/internal/decimal"
 	"keyroute/internal/lines"
 	"keyroute/internal/partition"
 	"keyroute/internal/safe"
-	"keyroute/internal/tally"
 )
 
 // Layout says how rows are read. Columns count from 1, or back from the end if negative.
@@ -71,7 +71,7 @@ type rowReader struct {
 	cells lines.Cells
 
 	// The last good row.
-	phone  tally.Digits
+	phone  decimal.Key
 	text   []byte
 	values []uint64
 }

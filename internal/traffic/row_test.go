@@ -2,8 +2,6 @@ package traffic
 
 import (
 	"fmt"
-	"math"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -88,11 +86,10 @@ func checkScanner(t rapid.TB, layout Layout, text string) {
 	var want, got []string
 	var wantCounts [4]int64
 	scanner := NewScanner(&layout, func(b *tally.Batch) error {
-		for _, phone := range b.Digits {
-			b.Texts = append(b.Texts, phone.Text(new([16]byte)))
-		}
-		for i, key := range b.Texts {
-			got = append(got, fmt.Sprintf("%s %d", key, b.Values[i*layout.Width():][:layout.Width()]))
+		for row := range b.Len() {
+			values := make([]uint64, layout.Width())
+			b.Row(row, values)
+			got = append(got, fmt.Sprintf("%s %d", b.Key(row, new([16]byte)), values))
 		}
 		return nil
 	})
@@ -141,18 +138,4 @@ func FuzzRows(f *testing.F) {
 	f.Fuzz(func(t *testing.T, layout uint8, text string) {
 		checkScanner(t, layouts[int(layout)%len(layouts)], text)
 	})
-}
-
-func TestValuesPrintAndReadAsStrconvDoes(t *testing.T) {
-	values := []uint64{math.MaxInt64}
-	for n := range uint64(10_000) {
-		values = append(values, n, n*10_001, n*9_999, n*99_999_999_977)
-	}
-	for _, value := range values {
-		want := strconv.FormatUint(value, 10)
-		back, ok := plainValue([]byte(want+"99999999"), int32(len(want)))
-		if got := string(appendValue(nil, value)); got != "\t"+want || !ok && len(want) <= 16 || ok && back != value {
-			t.Fatalf("%d prints as %q and reads as %d, %v", value, got, back, ok)
-		}
-	}
 }

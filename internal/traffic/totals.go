@@ -6,6 +6,8 @@ import (
 	"io"
 	"strconv"
 
+	"keyroute/internal/decimal"
+	"keyroute/internal/mem"
 	"keyroute/internal/tally"
 )
 
@@ -41,11 +43,12 @@ type Totals struct {
 	ranking *ranking
 	key     []byte
 	sums    []uint64
+	cells   []uint64 // the sums and then their total
 }
 
 // NewTotals returns Totals that write to out. A ranking stays within memory bytes.
 func NewTotals(format *Format, memory int, out io.Writer) *Totals {
-	t := &Totals{format: format, out: lineWriter{to: out}}
+	t := &Totals{format: format, out: lineWriter{to: out}, key: make([]byte, 0, mem.ShortBytes)}
 	if format.Ranked() {
 		t.ranking = newRanking(format.Top, memory)
 	}
@@ -61,80 +64,87 @@ func (t *Totals) Close() {
 
 // Add takes the next row. Every row has as many values as the first.
 func (t *Totals) Add(key []byte, values []uint64) error {
-	if string(key) != string(t.key) || t.sums == nil {
-		if err := t.endKey(); err != nil {
-			return err
+	if t.sums == nil {
+		t.cells = make([]uint64, len(values)+1)
+		t.sums = t.cells[:len(values)]
+	} else if mem.Equal(key, t.key) {
+		for i, value := range values {
+			if t.sums[i] += value; int64(t.sums[i]) < 0 {
+				return tally.OverflowError(key)
+			}
 		}
-		t.key, t.sums = append(t.key[:0], key...), append(t.sums[:0], values...)
-	} else if !tally.AddTo(t.sums, values) {
-		return tally.OverflowError(key)
+		return nil
+	} else if err := t.endKey(); err != nil {
+		return err
+	}
+	t.key = mem.Append(t.key[:0], key)
+	for i := range t.sums { // quicker than copy, for so few
+		t.sums[i] = values[i]
 	}
 	return nil
 }
 
 // Finish writes what is left after the last row.
 func (t *Totals) Finish(ctx context.Context) error {
-	if err := t.endKey(); err != nil {
-		return err
+	if t.sums == nil {
+		return nil
 	}
-	if t.ranking != nil {
-		err := t.ranking.each(ctx, len(t.sums), func(key []byte, sums []uint64) error {
-			total, _ := totalOf(sums)
-			return t.write(key, sums, total)
+	err := t.endKey()
+	if err == nil && t.ranking != nil {
+		err = t.ranking.each(ctx, t.sums, func(key []byte) error {
+			t.addUp()
+			return t.write(key)
 		})
-		if err != nil {
-			return err
-		}
+	}
+	if err != nil {
+		return err
 	}
 	return t.out.Flush()
 }
 
-func totalOf(sums []uint64) (total uint64, fits bool) {
-	var all uint64
-	for _, sum := range sums {
+// addUp puts the total after the sums, and reports whether it fits.
+func (t *Totals) addUp() bool {
+	var total, all uint64
+	for _, sum := range t.sums {
 		total += sum
 		all |= total
 	}
-	return total, all>>63 == 0
+	t.cells[len(t.sums)] = total
+	return int64(all) >= 0
 }
 
 func (t *Totals) endKey() error {
-	if t.sums == nil {
-		return nil
-	}
-	total, fits := totalOf(t.sums)
 	byTotal := t.ranking != nil && t.format.Rank <= 0
 	switch {
-	case !fits && (byTotal || !t.format.NoTotal):
+	case !t.addUp() && (byTotal || !t.format.NoTotal):
 		return tally.OverflowError(t.key)
 	case t.ranking == nil:
-		return t.write(t.key, t.sums, total)
+		return t.write(t.key)
 	case byTotal:
-		return t.ranking.add(total, t.key, t.sums)
+		return t.ranking.add(t.cells[len(t.sums)], t.key, t.sums)
 	default:
 		return t.ranking.add(t.sums[t.format.Rank-1], t.key, t.sums)
 	}
 }
 
-func (t *Totals) write(key []byte, sums []uint64, total uint64) error {
+func (t *Totals) write(key []byte) error {
 	t.Lines++
-	line := append(t.out.pending, key...)
-	if t.format.Labelled {
-		return t.out.endLine(t.appendLabelled(line, key, sums, total))
+	line := mem.Append(t.out.pending, key)
+	switch {
+	case t.format.Labelled:
+		line = t.appendLabelled(line, key)
+	case t.format.NoTotal:
+		line = decimal.AppendCells(line, t.sums)
+	default:
+		line = decimal.AppendCells(line, t.cells)
 	}
-	for _, sum := range sums {
-		line = appendValue(line, sum)
-	}
-	if !t.format.NoTotal {
-		line = appendValue(line, total)
-	}
-	return t.out.endLine(line)
+	return t.out.hold(append(line, '\n'))
 }
 
-func (t *Totals) appendLabelled(line, key []byte, sums []uint64, total uint64) []byte {
+func (t *Totals) appendLabelled(line, key []byte) []byte {
 	line = append(append(line, "\t[phone="...), key...)
-	for i, sum := range sums {
-		if len(sums) == 2 {
+	for i, sum := range t.sums {
+		if len(t.sums) == 2 {
 			line = append(line, [...]string{", upStream", ", downStream"}[i]...)
 		} else {
 			line = strconv.AppendInt(append(line, ", value"...), int64(i+1), 10)
@@ -142,7 +152,7 @@ func (t *Totals) appendLabelled(line, key []byte, sums []uint64, total uint64) [
 		line = strconv.AppendUint(append(line, '='), sum, 10)
 	}
 	if !t.format.NoTotal {
-		line = strconv.AppendUint(append(line, ", total="...), total, 10)
+		line = strconv.AppendUint(append(line, ", total="...), t.cells[len(t.sums)], 10)
 	}
 	return append(line, ']')
 }

@@ -88,7 +88,7 @@ type mapper struct {
 }
 
 func (j *Job) newMapper(runs *shuffle.Shuffle) engine.Mapper {
-	table := tally.New(j.Layout.Width(), min(j.TaskMemory(), traffic.TableMemory), j.partitionOf, &runSink{RunWriter: runs.NewRun(0)})
+	table := tally.New(j.Layout.Width(), j.TaskMemory(), j.partitionOf, runSink{runs.NewRun(0)})
 	return &mapper{Job: j, table: table, scanner: traffic.NewScanner(&j.Layout, table.Add)}
 }
 
@@ -115,25 +115,15 @@ func (m *mapper) Flush() error {
 
 func (m *mapper) Close() { m.table.Close() }
 
-// runSink writes each flush of a table, which is sorted already, as a run.
-type runSink struct {
-	*shuffle.RunWriter
-	record []byte
-}
-
-func (s *runSink) Add(partition int, key []byte, sums []uint64) error {
-	s.record = traffic.AppendSums(append(s.record[:0], key...), sums)
-	return s.RunWriter.Add(partition, s.record, len(key))
-}
-
 func (j *Job) reduce(ctx context.Context, partition int, in *shuffle.Merge, out io.Writer) error {
 	part := &j.Parts[partition]
 	totals := traffic.NewTotals(&j.Format, j.TaskMemory()/2, countingWriter{out, &part.Bytes})
 	defer totals.Close()
 	sums := make([]uint64, j.Layout.Width())
 	for in.Next() {
-		record, _ := in.Record()
-		if err := totals.Add(traffic.CutSums(record, sums), sums); err != nil {
+		record, keyLength := in.Record()
+		readSums(record[keyLength:], sums)
+		if err := totals.Add(record[:keyLength], sums); err != nil {
 			return err
 		}
 	}

@@ -1,0 +1,33 @@
+package decimal
+
+// Span is Len bytes of a text, from At.
+type Span struct{ At, Len int32 }
+
+// NoValue is what ParseValues gives for a span that is not 1 to 16 digits.
+const NoValue = 1<<64 - 1
+
+// ParseValues is Parse for a column of spans. It reports whether all were numbers.
+func ParseValues(text []byte, spans []Span, values []uint64) (ok bool) {
+	done, allShort := vectorValues(text, spans, values)
+	first := 0
+	if ok = true; allShort {
+		first = done
+	}
+	for i := first; i < len(spans); i++ {
+		if i < done && values[i] != NoValue {
+			continue
+		}
+		value, isNumber := Parse(text[spans[i].At:], int(spans[i].Len))
+		if values[i] = value; !isNumber {
+			values[i], ok = NoValue, false
+		}
+	}
+	return ok
+}
+
+// ParseKeys is ParseKey for a column of spans.
+func ParseKeys(text []byte, spans []Span, keys []Key) {
+	for i := vectorKeys(text, spans, keys); i < len(spans); i++ {
+		keys[i] = parseKey((*[16]byte)(text[spans[i].At:]), int(spans[i].Len))
+	}
+}

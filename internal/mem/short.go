@@ -1,0 +1,28 @@
+package mem
+
+import "encoding/binary"
+
+// Most keys and records are a few bytes long. For those, a call into the runtime
+// and its branches on length cost more than the work, so these move whole words.
+
+// ShortBytes is how much spare capacity makes Append quick.
+const ShortBytes = 32
+
+// Append is append, except that it may also overwrite ShortBytes of dst's spare capacity.
+func Append(dst, src []byte) []byte {
+	n := len(dst)
+	if len(src) > ShortBytes || cap(src) < ShortBytes || cap(dst)-n < ShortBytes {
+		return append(dst, src...)
+	}
+	words := [ShortBytes]byte(src[:ShortBytes]) // a direct copy might overlap, and would be a call
+	*(*[ShortBytes]byte)(dst[n : n+ShortBytes]) = words
+	return dst[:n+len(src)]
+}
+
+// Equal is bytes.Equal, quick for slices that differ in their last eight bytes, as sorted neighbours do.
+func Equal(a, b []byte) bool {
+	if n := len(a) - 8; n >= 0 && len(a) == len(b) && binary.LittleEndian.Uint64(a[n:]) != binary.LittleEndian.Uint64(b[n:]) {
+		return false
+	}
+	return string(a) == string(b)
+}
