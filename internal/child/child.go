@@ -65,7 +65,7 @@ type process struct {
 // Run starts the command, with feed writing its stdin and drain reading its stdout.
 // When Run returns, both have returned and the command's process group is dead.
 // The error is the first thing that went wrong.
-func (c *Command) Run(ctx context.Context, feed func(io.Writer) error, drain func(io.Reader) error) error {
+func (c *Command) Run(ctx context.Context, feed func(Stdin) error, drain func(io.Reader) error) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	p := &process{Command: c, stop: stop}
@@ -84,7 +84,7 @@ func (c *Command) Run(ctx context.Context, feed func(io.Writer) error, drain fun
 	p.touch()
 	fed := p.spawn(func() error {
 		// A failure must stop the command before it can take a closed stdin for the end of its input.
-		p.check(feed(activeWriter{p}))
+		p.check(feed(Stdin{p}))
 		_ = p.stdin.Close()
 		return nil
 	})

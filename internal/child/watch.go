@@ -3,6 +3,7 @@ package child
 import (
 	"bufio"
 	"bytes"
+	"os"
 	"time"
 )
 
@@ -32,11 +33,24 @@ func (p *process) await(done <-chan struct{}, patience time.Duration) bool {
 	}
 }
 
-type activeWriter struct{ *process }
+// Stdin is a command's standard input.
+type Stdin struct{ p *process }
 
-func (w activeWriter) Write(data []byte) (int, error) {
-	defer w.touch()
-	return w.stdin.Write(data)
+// Send writes data.
+func (s Stdin) Send(data []byte) error {
+	defer s.p.touch()
+	_, err := s.p.stdin.Write(data)
+	return err
+}
+
+// SendStored is Send for data that file holds at offset. Where it can, it hands the
+// pipe the file's own pages: filling new ones would be half of a quick mapper's cost.
+func (s Stdin) SendStored(data []byte, file *os.File, offset int64) error {
+	if data = data[splice(s.p.stdin, file, offset, len(data)):]; len(data) > 0 {
+		return s.Send(data)
+	}
+	s.p.touch()
+	return nil
 }
 
 type activeReader struct{ *process }

@@ -2,16 +2,15 @@ package conformance
 
 import (
 	"context"
-	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
+
+	"keyroute/internal/testbin"
 )
 
 // jobTimeout is many times what any job here takes; only a hang reaches it.
@@ -63,45 +62,7 @@ func (p *process) run(t *testing.T, args []string) (int, string) {
 	return status, log
 }
 
-// binDir holds the commands for the length of the test run.
-var binDir string
-
-var buildCommands = sync.OnceValue(func() error {
-	out, err := exec.Command("go", "build", "-o", binDir, "keyroute/localrun", "keyroute/partitioner").CombinedOutput()
-	if err != nil {
-		return fmt.Errorf("go build: %w\n%s", err, out)
-	}
-	return nil
-})
-
 // command returns the path of one of the project's commands, freshly built.
-func command(t *testing.T, name string) string {
-	t.Helper()
-	must(t, buildCommands())
-	noteSources(t)
-	return filepath.Join(binDir, name)
-}
+func command(t *testing.T, name string) string { return filepath.Join(testbin.Dir(t), name) }
 
-// noteSources makes "go test" drop its cached result when the commands change. It watches the
-// files that a test looks at, and knows nothing of those that a child process reads.
-func noteSources(t *testing.T) {
-	t.Helper()
-	for _, pattern := range []string{"../../go.mod", "../../*/*.go", "../../internal/*/*"} {
-		paths, err := filepath.Glob(pattern)
-		must(t, err)
-		for _, path := range paths {
-			_, err := os.Stat(path)
-			must(t, err)
-		}
-	}
-}
-
-func TestMain(m *testing.M) {
-	var err error
-	if binDir, err = os.MkdirTemp("", "keyroute-conformance-"); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-	defer func() { _ = os.RemoveAll(binDir) }()
-	m.Run()
-}
+func TestMain(m *testing.M) { testbin.Main(m) }

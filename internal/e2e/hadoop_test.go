@@ -5,6 +5,8 @@ package e2e
 import (
 	"os"
 	"testing"
+
+	"keyroute/internal/safe"
 )
 
 func TestOnHadoop(t *testing.T) {
@@ -17,5 +19,18 @@ func TestOnHadoop(t *testing.T) {
 }
 
 func TestSlowPartsOfTheManual(t *testing.T) {
-	runManual(t, "slow", `hadoop() { scripts/hadoop-streaming "${@:3}"; }`)
+	runManual(t, "slow", func(script string) string { return hadoopCommand + script })
+	runManual(t, "cluster", func(script string) string {
+		return safe.Command("scripts/with-cluster", "bash", "-ec", hadoopCommand+script)
+	})
 }
+
+// hadoopCommand stands for an installation's launcher. The classes that it starts are Hadoop's own.
+const hadoopCommand = `hadoop() {
+	case $1 in
+	jar) scripts/hadoop-streaming "${@:3}" ;;
+	fs) scripts/hadoop/run-java org.apache.hadoop.fs.FsShell "${@:2}" ;;
+	*) false ;;
+	esac
+}
+`

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,37 +14,40 @@ import (
 )
 
 // In the manual, a block marked sh must succeed, and one marked console must print
-// what it shows. A second word sets a block apart: "slow" for the tests behind the
-// hadoop tag, "ci" for a command that .ci/run calls itself.
+// what it shows. A second word sets a block apart: "slow" and "cluster" for the tests
+// behind the hadoop tag, "ci" for a command that .ci/run calls itself.
 var (
 	fencedBlock = regexp.MustCompile("(?ms)^```(sh|console) ?(\\w*)\n(.*?)^```$")
 	promptLine  = regexp.MustCompile(`(?m)^\$ ((?:.*\\\n)*.*\n)`)
 )
 
-func TestManual(t *testing.T) { runManual(t, "", "") }
+func TestManual(t *testing.T) { runManual(t, "", func(script string) string { return script }) }
 
 // runManual runs each page's blocks of one kind, in order, in a copy of the repository.
-func runManual(t *testing.T, kind, prelude string) {
+func runManual(t *testing.T, kind string, wrap func(script string) string) {
 	pages, _ := filepath.Glob(filepath.Join(testbin.Root, "docs/*.md"))
 	for _, page := range append(pages, filepath.Join(testbin.Root, "README.md")) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
+			t.Parallel()
 			dir := copyRepository(t)
 			for _, block := range fencedBlock.FindAllStringSubmatch(read(t, page), -1) {
-				if script := block[3]; block[2] == "ci" {
+				if script := block[3]; !slices.Contains([]string{"", "slow", "cluster", "ci"}, block[2]) {
+					t.Errorf("no test runs blocks marked %s", block[2])
+				} else if block[2] == "ci" {
 					for line := range strings.Lines(script) {
 						if command, _, _ := strings.Cut(line, "#"); !strings.Contains(read(t, testbin.Root, ".ci/run"), "step "+strings.TrimSpace(command)+"\n") {
 							t.Errorf(".ci/run does not call %s", command)
 						}
 					}
 				} else if block[2] == kind {
-					runBlock(t, dir, prelude, script, block[1] == "console")
+					runBlock(t, dir, script, block[1] == "console", wrap)
 				}
 			}
 		})
 	}
 }
 
-func runBlock(t *testing.T, dir, prelude, block string, isTranscript bool) {
+func runBlock(t *testing.T, dir, block string, isTranscript bool, wrap func(string) string) {
 	script := block
 	if isTranscript {
 		script = "set +e; exec 2>&1\n"
@@ -52,7 +56,7 @@ func runBlock(t *testing.T, dir, prelude, block string, isTranscript bool) {
 		}
 		script += "true"
 	}
-	stdout, stderr, err := bash(t, dir, `export GOBIN="$PWD/installed"; `+prelude+"\n"+script)
+	stdout, stderr, err := bash(t, dir, `export GOBIN="$PWD/installed"; `+wrap(script))
 	if err != nil {
 		t.Errorf("%s\n%v\n%s", block, err, stderr)
 	} else if diff := cmp.Diff(promptLine.ReplaceAllString(block, ""), stdout); isTranscript && diff != "" {

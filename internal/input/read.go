@@ -23,6 +23,8 @@ var Stdin = File{Path: "stdin", Size: -1, Stream: true}
 // Text is the decompressed contents of a split.
 type Text struct {
 	Offset int64 // of its first byte in the file
+	// Stored is the open file if that holds the text as it is, else nil.
+	Stored *os.File
 
 	path     string
 	contents io.Reader
@@ -54,6 +56,9 @@ func (s Split) Read(ctx context.Context, progress *atomic.Int64, use func(*Text)
 	}
 	text := &Text{path: s.Path, ctx: ctx}
 	source := &watched{ctx: ctx, src: file, progress: progress, mayBlock: s.Stream && ctx.Done() != nil}
+	if !s.Stream && !codec.Compressed(s.Path) {
+		text.Stored = file
+	}
 	switch {
 	case s.Length == s.Size:
 		text.contents, err = codec.Decode(s.Path, source)

@@ -108,6 +108,11 @@ func lastEnd(text []byte) int {
 	return 0
 }
 
+// IsNormal reports whether each line of a raw block ends in one LF already.
+func IsNormal(block []byte) bool {
+	return bytes.HasSuffix(block, []byte{'\n'}) && bytes.IndexByte(block, '\r') < 0
+}
+
 // Normalize rewrites a raw block in place so that each line ends in one LF.
 func Normalize(block []byte) []byte {
 	if cr := bytes.IndexByte(block, '\r'); cr >= 0 {

@@ -15,8 +15,10 @@ import (
 // Below this size the heap is quicker than a system call.
 const mappedFrom = 256 << 10
 
+const hugePage = 2 << 20
+
 // wholePages rounds up to huge pages, which makes the kernel align the mapping to them.
-func wholePages(size int) int { return (size + 2<<20 - 1) &^ (2<<20 - 1) }
+func wholePages(size int) int { return (size + hugePage - 1) &^ (hugePage - 1) }
 
 // Alloc returns n zeroed elements. T must hold no pointers.
 func Alloc[T any](n int) ([]T, error) {
@@ -29,7 +31,7 @@ func Alloc[T any](n int) ([]T, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot get %d MiB of memory; set a lower limit with the memory flag: %w", size>>20, err)
 	}
-	preferHugePages(region)
+	preferHugePages(region[hugePage:]) // a small job should not pay for clearing one
 	return unsafe.Slice((*T)(unsafe.Pointer(&region[0])), n), nil
 }
 

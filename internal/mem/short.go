@@ -1,6 +1,9 @@
 package mem
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"math/bits"
+)
 
 // Most keys and records are a few bytes long. For those, a call into the runtime
 // and its branches on length cost more than the work, so these move whole words.
@@ -25,4 +28,17 @@ func Equal(a, b []byte) bool {
 		return false
 	}
 	return string(a) == string(b)
+}
+
+// CommonPrefix returns how many bytes at the start of a and b are the same.
+func CommonPrefix(a, b []byte) (n int) {
+	for limit := min(len(a), len(b)); n+8 <= limit; n += 8 {
+		if differing := binary.LittleEndian.Uint64(a[n:]) ^ binary.LittleEndian.Uint64(b[n:]); differing != 0 {
+			return n + bits.TrailingZeros64(differing)/8
+		}
+	}
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
 }

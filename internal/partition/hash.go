@@ -3,6 +3,7 @@
 package partition
 
 import (
+	"encoding/binary"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -50,14 +51,20 @@ func KeyField(spec keyfield.Spec, reducers int) Func {
 	}
 }
 
-// hashBytes continues hash = 31*hash + b over signed bytes, four at a step to shorten the chain.
+// hashBytes continues hash = 31*hash + b over signed bytes, eight at a step while they are ASCII.
 func hashBytes(hash uint32, b []byte) uint32 {
-	signed := func(c byte) uint32 { return uint32(int8(c)) }
-	for ; len(b) >= 4; b = b[4:] {
-		hash = 31*31*31*31*hash + (31*31*31*signed(b[0]) + 31*31*signed(b[1]) + 31*signed(b[2]) + signed(b[3]))
+	for ; len(b) >= 8; b = b[8:] {
+		w := binary.LittleEndian.Uint64(b)
+		if w&0x8080808080808080 != 0 {
+			break
+		}
+		w = w&0x00ff00ff00ff00ff*31 + w>>8&0x00ff00ff00ff00ff
+		w = w&0x0000ffff0000ffff*(31*31) + w>>16&0x0000ffff0000ffff
+		const power4 = 31 * 31 * 31 * 31
+		hash = hash*(power4*power4%(1<<32)) + uint32(w)*power4 + uint32(w>>32)
 	}
 	for _, c := range b {
-		hash = 31*hash + signed(c)
+		hash = 31*hash + uint32(int8(c))
 	}
 	return hash
 }

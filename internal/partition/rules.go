@@ -16,6 +16,10 @@ type Rules struct {
 	// a negative one is a leaf, which spares real tables nine nodes in ten.
 	nodes []node
 	rest  int
+
+	// Walking the trie mispredicts where it ends. Most keys are settled by their
+	// first three digits, and those have their leaf here.
+	byThree [1000]int32
 }
 
 type node struct {
@@ -27,6 +31,11 @@ func leaf(group int) int32 { return ^int32(group) }
 
 // Partition returns the group of key.
 func (r *Rules) Partition(key []byte) int {
+	if len(key) >= 3 {
+		if a, b, c := uint(key[0]-'0'), uint(key[1]-'0'), uint(key[2]-'0'); a <= 9 && b <= 9 && c <= 9 && r.byThree[100*a+10*b+c] < 0 {
+			return int(^r.byThree[100*a+10*b+c])
+		}
+	}
 	best, n := leaf(r.rest), &r.nodes[0]
 	for _, c := range key {
 		if c -= '0'; c > 9 || n.links[c] == 0 {
@@ -64,6 +73,19 @@ func (r *Rules) insert(prefix []byte, group int) (owner int, added bool) {
 		*place = leaf(group)
 	}
 	return int(^*place), added
+}
+
+// index fills byThree, once every prefix is in.
+func (r *Rules) index() {
+	for n := range r.byThree {
+		key, link := []byte{'0' + byte(n/100), '0' + byte(n/10%10), '0' + byte(n%10)}, int32(0)
+		for i := 0; i < len(key) && (i == 0 || link > 0); i++ {
+			link = r.nodes[link].links[key[i]-'0']
+		}
+		if link <= 0 {
+			r.byThree[n] = leaf(r.Partition(key))
+		}
+	}
 }
 
 // For returns the partitioner of a job with so many reducers. Spare reducers

@@ -73,6 +73,7 @@ func ParseRules(name string, text io.Reader) (*Rules, error) {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
+	p.index()
 	return &p.Rules, nil
 }
 

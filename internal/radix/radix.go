@@ -8,8 +8,6 @@
 package radix
 
 import (
-	"bytes"
-	"encoding/binary"
 	"iter"
 	"math/bits"
 )
@@ -138,56 +136,4 @@ func Groups(entries []Entry) iter.Seq2[uint64, []Entry] {
 			entries = entries[n:]
 		}
 	}
-}
-
-// SortKeys orders entries by their keys, as unsigned bytes, and overwrites Word.
-// arena must extend eight bytes past the last key.
-func SortKeys(entries, scratch []Entry, arena []byte) {
-	if len(entries) > 1 {
-		sortFrom(entries, scratch, arena, 0)
-	}
-}
-
-// A word holds seven key bytes, then how many the key has left, up to eight.
-// That count orders "a" before "a\x00", and says whether a tie is final.
-const wordBytes = 7
-
-// sortFrom sorts entries whose keys share their first depth bytes.
-func sortFrom(entries, scratch []Entry, arena []byte, depth uint32) {
-	depth += sharedPrefix(entries, arena, depth)
-	for i := range entries {
-		e := &entries[i]
-		left := min(e.Len-depth, wordBytes+1)
-		word := binary.BigEndian.Uint64(arena[e.At+depth:])
-		e.Word = word&^(^uint64(0)>>(8*min(left, wordBytes))) | uint64(left)
-	}
-	Sort(entries, scratch)
-	for word, tied := range Groups(entries) {
-		if len(tied) > 1 && byte(word) > wordBytes {
-			sortFrom(tied, scratch, arena, depth+wordBytes)
-		}
-	}
-}
-
-// sharedPrefix returns how many bytes from depth on are the same in every key.
-func sharedPrefix(entries []Entry, arena []byte, depth uint32) uint32 {
-	first := entries[0]
-	if first.Len-depth <= wordBytes {
-		return 0
-	}
-	shared := arena[first.At+depth : first.At+first.Len]
-	for _, e := range entries[1:] {
-		key := arena[e.At+depth : e.At+e.Len]
-		if bytes.HasPrefix(key, shared) {
-			continue
-		}
-		n := 0
-		for n < len(key) && key[n] == shared[n] {
-			n++
-		}
-		if shared = shared[:n]; n == 0 {
-			break
-		}
-	}
-	return uint32(len(shared))
 }

@@ -23,7 +23,7 @@ func TestSortsAreStableAndMatchTheLibrary(t *testing.T) {
 			}
 			entries[i] = Entry{random.Uint64() & mask, uint32(at), uint32(len(arena) - at)}
 		}
-		arena = append(arena, "slack..."...)
+		arena = append(arena, make([]byte, Slack)...)
 		want, scratch := slices.Clone(entries), make([]Entry, len(entries))
 
 		slices.SortStableFunc(want, func(a, b Entry) int { return cmp.Compare(a.Word, b.Word) })

@@ -9,6 +9,8 @@ import (
 	"sort"
 	"sync"
 	"sync/atomic"
+
+	"keyroute/internal/mem"
 )
 
 // A merge is a tree of losers: replacing the smallest record replays one match
@@ -17,7 +19,9 @@ import (
 //
 //	the first 14 bytes of its key | the key's length, up to 15 | the segment's number
 //
-// Only long keys that tie on those bytes are compared in full.
+// Only long keys that tie on those bytes are compared in full. The segments' current
+// keys are close to each other, so if such ties are common, as among URLs, the bytes
+// are taken from after whatever all of those keys share.
 type player struct{ high, low uint64 }
 
 const (
@@ -35,6 +39,8 @@ type Merge struct {
 	slice    Slice
 	cursors  []cursor
 	losers   []player
+	shared   []byte // starts every current key
+	ties     int    // since shared was found
 	winner   *cursor
 	err      error
 }
@@ -47,6 +53,7 @@ type cursor struct {
 	blocks    []block
 	buffer    *[]byte
 	number    int
+	done      bool
 }
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
@@ -86,11 +93,26 @@ func (m *Merge) Next() bool {
 	var best player
 	switch {
 	case m.winner != nil:
-		best = m.replay(m.winner.number, m.advance(m.winner))
+		m.advance(m.winner)
+		switch {
+		case m.ties > 64*len(m.cursors) && !m.winner.done:
+			m.shared = append(m.shared[:0], m.winner.key()[:max(m.winner.keyLength-playerBytes, 0)]...)
+			best = m.restart()
+		case len(m.shared) > 0 && !m.winner.done && !bytes.HasPrefix(m.winner.key(), m.shared):
+			best = m.restart()
+		default:
+			best = m.replay(m.winner.number, m.playerOf(m.winner))
+		}
 	case m.Empty():
 		return false
 	default:
-		best = m.playAll(1)
+		for i := range m.cursors {
+			c := &m.cursors[i]
+			for m.advance(c); !c.done && string(c.key()) < m.slice.from; {
+				m.advance(c)
+			}
+		}
+		best = m.restart()
 	}
 	if best == exhausted || m.err != nil {
 		return false
@@ -99,15 +121,22 @@ func (m *Merge) Next() bool {
 	return true
 }
 
+// restart cuts shared down to what starts every current key, and plays every match again.
+func (m *Merge) restart() player {
+	for i := range m.cursors {
+		if c := &m.cursors[i]; !c.done {
+			m.shared = m.shared[:mem.CommonPrefix(m.shared, c.key())]
+		}
+	}
+	best := m.playAll(1)
+	m.ties = 0
+	return best
+}
+
 // playAll fills the subtree at node, and returns its winner. Segment i is leaf len(cursors)+i.
 func (m *Merge) playAll(node int) player {
 	if node >= len(m.cursors) {
-		c := &m.cursors[node-len(m.cursors)]
-		first := m.advance(c)
-		for first != exhausted && string(c.key()) < m.slice.from {
-			first = m.advance(c)
-		}
-		return first
+		return m.playerOf(&m.cursors[node-len(m.cursors)])
 	}
 	a, b := m.playAll(2*node), m.playAll(2*node+1)
 	if m.beats(b, a) != 0 {
@@ -146,6 +175,7 @@ func (p player) tiesLong(q player) bool {
 // beats returns 1 if p's record comes before q's, else 0.
 func (m *Merge) beats(p, q player) uint64 {
 	if p.tiesLong(q) {
+		m.ties++
 		if order := bytes.Compare(m.cursors[byte(p.low)].key(), m.cursors[byte(q.low)].key()); order != 0 {
 			return uint64(order) >> 63
 		}
@@ -155,16 +185,18 @@ func (m *Merge) beats(p, q player) uint64 {
 
 func (c *cursor) key() []byte { return c.record[:c.keyLength] }
 
-// advance moves a cursor to its next record, and returns the player for it.
-func (m *Merge) advance(c *cursor) player {
-	if len(c.rest) == 0 && !m.load(c) {
+func (m *Merge) advance(c *cursor) {
+	if c.done = len(c.rest) == 0 && !m.load(c); !c.done {
+		c.record, c.keyLength, c.rest = cutRecord(c.rest)
+		c.done = len(c.blocks) == 0 && m.slice.to != "" && string(c.key()) >= m.slice.to
+	}
+}
+
+func (m *Merge) playerOf(c *cursor) player {
+	if c.done {
 		return exhausted
 	}
-	c.record, c.keyLength, c.rest = cutRecord(c.rest)
-	key := c.key()
-	if len(c.blocks) == 0 && m.slice.to != "" && string(key) >= m.slice.to {
-		return exhausted
-	}
+	key := c.key()[len(m.shared):]
 	if cap(key) < 16 {
 		key = append(make([]byte, 0, 16), key...)
 	}

@@ -8,24 +8,30 @@ import (
 	"keyroute/internal/radix"
 )
 
-// maxSortMemory caps a sort buffer. Beyond it, cache misses cost more than a wider merge.
-const maxSortMemory = 64 << 20
+// A buffer that fits the cache sorts a fifth faster, wider merge included. So the first
+// runs are small, and they double now and then to keep their number down.
+const (
+	firstRunBytes = 4 << 20
+	runsPerSize   = 8
+	maxRunBytes   = 64 << 20
+)
 
 // Sorter takes records in any order and writes them as sorted runs.
 type Sorter struct {
 	// Run is where the records go. It may be changed after a Flush.
 	Run *RunWriter
 
-	memory int
-	arena  []byte // each record follows its size, in four bytes
-	used   int
-	room   []radix.Entry // the entries, then as many again as scratch
-	count  int
+	memory, limit int // limit is for the current run
+	runs          int
+	arena         []byte // each record follows its size, in four bytes
+	used          int
+	room          []radix.Entry // the entries, then as many again as scratch
+	count         int
 }
 
 // NewSorter returns a Sorter that stays within memory bytes, unless one record is larger.
 func NewSorter(memory int) *Sorter {
-	return &Sorter{memory: min(memory, maxSortMemory)}
+	return &Sorter{memory: min(memory, maxRunBytes), limit: min(memory, firstRunBytes)}
 }
 
 // Close frees the Sorter's memory, without flushing.
@@ -37,11 +43,11 @@ func (s *Sorter) Close() {
 
 // Add copies a record, whose first keyLength bytes are its key.
 func (s *Sorter) Add(partition int, record []byte, keyLength int) error {
-	if s.arena == nil || s.used+4+len(record)+(s.count+1)*radix.EntryCost > s.memory {
+	if s.arena == nil || s.used+4+len(record)+(s.count+1)*radix.EntryCost > s.limit {
 		if err := s.makeRoom(); err != nil {
 			return err
 		}
-		if 4+len(record)+radix.EntryCost > s.memory {
+		if 4+len(record)+radix.EntryCost > s.limit {
 			if err := s.Run.Add(partition, record, keyLength); err != nil {
 				return err
 			}
@@ -57,6 +63,9 @@ func (s *Sorter) Add(partition int, record []byte, keyLength int) error {
 
 func (s *Sorter) makeRoom() (err error) {
 	if s.arena != nil {
+		if s.runs++; s.runs%runsPerSize == 0 {
+			s.limit = min(2*s.limit, s.memory)
+		}
 		return s.Flush()
 	}
 	// Either may take nearly all of the memory; what is not touched costs nothing.
@@ -69,7 +78,7 @@ func (s *Sorter) makeRoom() (err error) {
 // Flush sorts what the Sorter holds and writes it as a run.
 func (s *Sorter) Flush() error {
 	entries, scratch, arena := s.room[:s.count], s.room[s.count:], s.arena
-	span, places := min(s.used/max(s.count, 1), 64), [128]uint32{}
+	span, places := min(max(s.used/max(s.count, 1), 4+mem.ShortBytes), 64), [128]uint32{}
 	s.used, s.count = 0, 0
 	radix.Sort(entries, scratch)
 	for partition, group := range radix.Groups(entries) {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"strconv"
 
+	"keyroute/internal/child"
 	"keyroute/internal/engine"
 	"keyroute/internal/input"
 	"keyroute/internal/lines"
@@ -17,56 +18,76 @@ func (r *run) newMapTask(number int) *task {
 	return &task{run: r, number: number, split: &r.splits[r.tasks[number]], counters: r.counters}
 }
 
-// records returns the lines of the task's split. With a separator, each follows its offset.
-func (t *task) records(ctx context.Context, offsetSeparator string) blocks {
+// readSplit calls use with each raw block of the task's split, and with the offsets at
+// which it starts and ends. The first starts before its BOM. use returns its number of lines.
+func (t *task) readSplit(ctx context.Context, use func(text *input.Text, raw []byte, start, end int64) (int64, error)) error {
+	var records int64
+	defer func() { t.count("Map input records", records) }()
+	return t.split.Read(ctx, &t.progress.Mapped, func(text *input.Text) error {
+		end := text.Offset
+		return lines.EachRaw(text, func(raw []byte) error {
+			start := end
+			if end += int64(len(raw)); start == 0 {
+				raw = bytes.TrimPrefix(raw, lines.BOM)
+			}
+			n, err := use(text, raw, start, end)
+			records += n
+			return err
+		})
+	})
+}
+
+// plainLines returns the lines of the task's split.
+func (t *task) plainLines(ctx context.Context) blocks {
 	return func(use func([]byte) error) error {
-		var count int64
-		defer func() { t.count("Map input records", count) }()
-		return t.split.Read(ctx, &t.progress.Mapped, func(text *input.Text) error {
-			offset := text.Offset
-			var numbered []byte
-			return lines.EachRaw(text, func(block []byte) error {
-				start := offset
-				if offset += int64(len(block)); start == 0 {
-					block = bytes.TrimPrefix(block, lines.BOM)
-				}
-				if offsetSeparator == "" {
-					block = lines.Normalize(block)
-					count += lines.Count(block)
-					return use(block)
-				}
-				for numbered = numbered[:0]; len(block) > 0; count++ {
-					line, rest := lines.CutRaw(block)
-					numbered = append(strconv.AppendInt(numbered, start, 10), offsetSeparator...)
-					numbered = append(append(numbered, line...), '\n')
-					block, start = rest, offset-int64(len(rest))
-				}
-				return use(numbered)
-			})
+		return t.readSplit(ctx, func(_ *input.Text, raw []byte, _, _ int64) (int64, error) {
+			block := lines.Normalize(raw)
+			count := lines.Count(block)
+			return count, use(block)
 		})
 	}
 }
 
-// mapInput returns what the mapper command reads.
-func (t *task) mapInput(ctx context.Context) blocks {
+// numberedLines returns the lines of the task's split, each after its offset and a separator.
+func (t *task) numberedLines(ctx context.Context, separator string) blocks {
+	return func(use func([]byte) error) error {
+		var block []byte
+		return t.readSplit(ctx, func(_ *input.Text, raw []byte, start, end int64) (count int64, err error) {
+			for block = block[:0]; len(raw) > 0; count++ {
+				line, rest := lines.CutRaw(raw)
+				block = append(strconv.AppendInt(block, start, 10), separator...)
+				block = append(append(block, line...), '\n')
+				raw, start = rest, end-int64(len(rest))
+			}
+			return count, use(block)
+		})
+	}
+}
+
+// feedMapper writes what the mapper command reads.
+func (t *task) feedMapper(ctx context.Context, stdin child.Stdin) error {
 	switch cut := (lines.KeyCut{Separator: t.KeySeparator}); {
 	case t.KeySeparator == "" && t.IgnoreKey:
-		return t.records(ctx, "")
+		return t.readSplit(ctx, func(text *input.Text, raw []byte, _, end int64) (int64, error) {
+			if text.Stored != nil && lines.IsNormal(raw) {
+				return lines.Count(raw), stdin.SendStored(raw, text.Stored, end-int64(len(raw)))
+			}
+			block := lines.Normalize(raw)
+			return lines.Count(block), stdin.Send(block)
+		})
 	case t.KeySeparator == "":
-		return t.records(ctx, t.MapSeparator)
+		return t.numberedLines(ctx, t.MapSeparator).feed(stdin)
 	case !t.IgnoreKey:
-		return newJoiner(cut, t.MapSeparator).rejoin(t.records(ctx, ""))
+		return newJoiner(cut, t.MapSeparator).rejoin(t.plainLines(ctx)).feed(stdin)
 	default:
-		return func(use func([]byte) error) error {
-			j := newJoiner(cut, "")
-			return t.records(ctx, "")(func(block []byte) error {
-				values := block[:0]
-				for line := range bytes.Lines(block) {
-					values = append(values, j.value(line, j.KeyLength(line[:len(line)-1]))...)
-				}
-				return use(values)
-			})
-		}
+		j := newJoiner(cut, "")
+		return t.plainLines(ctx)(func(block []byte) error {
+			values := block[:0]
+			for line := range bytes.Lines(block) {
+				values = append(values, j.value(line, j.KeyLength(line[:len(line)-1]))...)
+			}
+			return stdin.Send(values)
+		})
 	}
 }
 
@@ -74,11 +95,11 @@ func (t *task) mapInput(ctx context.Context) blocks {
 func (t *task) mapOutput(ctx context.Context) (out blocks, cut lines.KeyCut) {
 	switch {
 	case t.Mapper != nil:
-		out, cut = t.pipe(ctx, t.Mapper, t.mapInput(ctx)), t.Cut
+		out, cut = t.pipe(ctx, t.Mapper, func(stdin child.Stdin) error { return t.feedMapper(ctx, stdin) }), t.Cut
 	case t.KeySeparator != "":
-		out, cut.Separator = t.records(ctx, ""), t.KeySeparator
+		out, cut.Separator = t.plainLines(ctx), t.KeySeparator
 	default:
-		out, cut.Separator = t.records(ctx, "\t"), "\t"
+		out, cut.Separator = t.numberedLines(ctx, "\t"), "\t"
 	}
 	return t.kept("out", out), cut
 }
@@ -164,7 +185,7 @@ func (m *mapper) combined(ctx context.Context, t *task, times int, runs *shuffle
 		}
 		j := newJoiner(m.ReduceCut, separator)
 		err := before.Read(ctx, p, func(in *shuffle.Merge) error {
-			combine := func(in blocks) blocks { return t.pipe(ctx, m.Combiner, in) }
+			combine := func(in blocks) blocks { return t.pipe(ctx, m.Combiner, in.feed) }
 			out := m.keyWatch.around(combine, m.newPairReader(in).blocks, m.ReduceSeparator, m.ReduceCut)
 			return t.collect(out, j, func([]byte) int { return p }, to.Add)
 		})

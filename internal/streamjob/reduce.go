@@ -25,10 +25,10 @@ func (r *run) reduce(ctx context.Context, number int, in *shuffle.Merge, out io.
 	case in.Empty():
 		// Hadoop starts this reducer and minds its exit status, but drops all that it says.
 		t.counters = &counter.Set{}
-		err = t.pipe(ctx, r.Reducer, source)(writeTo(io.Discard))
+		err = t.pipe(ctx, r.Reducer, source.feed)(writeTo(io.Discard))
 	default:
 		j := newJoiner(r.ReduceCut, r.OutputSeparator)
-		err = j.rejoin(t.pipe(ctx, r.Reducer, source))(writeTo(out))
+		err = j.rejoin(t.pipe(ctx, r.Reducer, source.feed))(writeTo(out))
 		written = j.count
 	}
 	r.count("Reduce input groups", pairs.groups)

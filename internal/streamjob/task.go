@@ -59,8 +59,10 @@ func (e *TaskError) Error() string { return e.message }
 // blocks is a source of text: it calls use with each block of lines.
 type blocks func(use func(block []byte) error) error
 
-// pipe returns the output of a command that is given in as its input.
-func (t *task) pipe(ctx context.Context, c *streaming.Command, in blocks) blocks {
+func (b blocks) feed(stdin child.Stdin) error { return b(stdin.Send) }
+
+// pipe returns the output of a command, whose input feed writes.
+func (t *task) pipe(ctx context.Context, c *streaming.Command, feed func(child.Stdin) error) blocks {
 	return func(use func([]byte) error) error {
 		folder, err := t.space.NewTask(t.attempt())
 		if err != nil {
@@ -75,9 +77,7 @@ func (t *task) pipe(ctx context.Context, c *streaming.Command, in blocks) blocks
 			Path: t.programs[c].path(dir), Args: c.Words, Dir: dir, Env: t.environment(dir, folder.Temp),
 			Timeout: t.Timeout, AnyExit: t.AnyExit, Stderr: t.readStderr,
 		}
-		err = cmd.Run(ctx,
-			func(stdin io.Writer) error { return in(writeTo(stdin)) },
-			func(stdout io.Reader) error { return lines.Each(stdout, use) })
+		err = cmd.Run(ctx, feed, func(stdout io.Reader) error { return lines.Each(stdout, use) })
 		return t.explain(c, err)
 	}
 }

@@ -9,9 +9,12 @@ import (
 
 const (
 	fullPercent = 70
-	alwaysSlots = 1 << 21 // a table grows to this size whatever its keys
-	arenaSlack  = 64
-	entryWords  = radix.EntryCost / 8
+	// A table grows to the first size to see whether its keys repeat, and if not goes back to the second.
+	firstTrialSize = 1 << 21
+	cachedSize     = 1 << 19
+
+	arenaSlack = 64
+	entryWords = radix.EntryCost / 8
 )
 
 // words is the room that a table of size slots needs. A flush packs the used slots
@@ -28,9 +31,9 @@ func (t *Table) makeRoom(keys, textBytes int) error {
 	bigger := min(1<<bits.Len(uint(max(t.size, 2*keys))), t.memory/slotCost)
 	// While the table is small, a second probe costs more than the room to avoid it.
 	crowded := 100*(t.used+keys) > 60*t.size || 4*(t.used+keys) > t.size && t.size < 1<<15
-	// Where keys hardly repeat, a larger table would only be slower to fill and to sort.
-	pays := bigger <= alwaysSlots || 5*t.used < 4*t.rows
-	if crowded && pays && bigger > t.size+t.size/4 && 8*t.stride*(t.size+bigger)+text <= t.memory {
+	// Where keys hardly repeat, a large table is only slower to fill and to sort.
+	repeats := 5*t.used < 4*t.rows
+	if crowded && (repeats || bigger <= t.trialSize) && bigger > t.size+t.size/4 && 8*t.stride*(t.size+bigger)+text <= t.memory {
 		if err := t.resize(bigger); err != nil {
 			return err
 		}
@@ -38,6 +41,12 @@ func (t *Table) makeRoom(keys, textBytes int) error {
 	if !fits() || 8*max(len(t.slots), (t.used+keys)*(t.stride+entryWords))+text > t.memory {
 		if err := t.Flush(); err != nil {
 			return err
+		}
+		if !repeats && t.size > cachedSize && 2*keys < cachedSize {
+			t.trialSize = cachedSize
+			if err := t.resize(cachedSize); err != nil {
+				return err
+			}
 		}
 	}
 	if !fits() {

@@ -46,6 +46,7 @@ type Table struct {
 	slots      []uint64
 	size, used int // in slots
 	rows       int // since the last flush
+	trialSize  int
 	arena      []byte
 	arenaUsed  int
 	seed       uint64
@@ -67,7 +68,7 @@ const textHeader = 8
 func New(width, memory int, partitionOf partition.Func, sink Sink) *Table {
 	return &Table{
 		stride: 1 + width, memory: min(memory, 1<<31), partitionOf: partitionOf, sink: sink,
-		seed: rand.Uint64(), textSeed: maphash.MakeSeed(),
+		trialSize: firstTrialSize, seed: rand.Uint64(), textSeed: maphash.MakeSeed(),
 	}
 }
 
