@@ -188,6 +188,10 @@ func (c *cursor) key() []byte { return c.record[:c.keyLength] }
 func (m *Merge) advance(c *cursor) {
 	if c.done = len(c.rest) == 0 && !m.load(c); !c.done {
 		c.record, c.keyLength, c.rest = cutRecord(c.rest)
+		// The processor follows only a few streams by itself.
+		if len(m.cursors) > 8 && len(c.rest) > 256 {
+			mem.Prefetch(c.rest, []uint32{64}, 64)
+		}
 		c.done = len(c.blocks) == 0 && m.slice.to != "" && string(c.key()) >= m.slice.to
 	}
 }
