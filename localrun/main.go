@@ -19,6 +19,13 @@ files. Options may have one dash or two. As on Hadoop, -D, -conf, -files and
 The output folder appears whole or not at all, and never replaces another.
 What does not fit in -memory spills to TMPDIR.
 
+A secondary sort, as in examples/secondary-sort, takes these options:
+   -D stream.num.map.output.key.fields=2
+   -D mapreduce.partition.keypartitioner.options=-k1,1
+   -D mapreduce.job.output.key.comparator.class=org.apache.hadoop.mapred.lib.KeyFieldBasedComparator
+   -D 'mapreduce.partition.keycomparator.options=-k1,1 -k2,2nr'
+   -partitioner org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner
+
 Example:
    localrun -D mapreduce.job.reduces=2 -input examples/traffic.log -output out \
        -mapper 'cut -f 5' -reducer 'uniq -c'`
@@ -36,7 +43,7 @@ func main() {
 	}
 	args := os.Args[1:]
 	if len(args) > 0 && app.Command(args[0]) == nil {
-		args, job.orderError = streaming.Rewrite(args, app.Flags)
+		args, job.usageError = streaming.Rewrite(args, app.Flags)
 	}
 	command.Main(app, args)
 }

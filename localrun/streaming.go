@@ -23,7 +23,7 @@ import (
 // streamingCommand is localrun with Hadoop's options.
 type streamingCommand struct {
 	options    streaming.Options
-	orderError error
+	usageError error
 	runner     streamjob.Runner
 	display    *report.Display
 
@@ -41,7 +41,7 @@ func (s *streamingCommand) flags() []cli.Flag {
 }
 
 func (s *streamingCommand) run(c *cli.Context) (err error) {
-	if err := cmp.Or(s.orderError, command.NoArguments(c)); err != nil {
+	if err := cmp.Or(s.usageError, command.NoArguments(c)); err != nil {
 		return err
 	}
 	r := &s.runner

@@ -16,7 +16,8 @@ import (
 
 const trafficDescription = `Sums each subscriber's traffic in one process, and writes the part files that
 mapper and reducer would under Hadoop: one for each group of --rules, sorted by key.
-mapper --help describes the rows.
+mapper --help describes the rows. For a file per province, first write the rules:
+partitioner provinces > provinces.tsv. In a folder, names that start with _ or . are passed over.
 
 The output folder appears whole or not at all, and never replaces another.
 What does not fit in --memory spills to TMPDIR.

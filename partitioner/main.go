@@ -2,12 +2,14 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"strings"
 
 	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
 
 	"keyroute/internal/command"
 	"keyroute/internal/keytool"
@@ -75,7 +77,8 @@ func main() {
 			Description: example("mapper --no-combine examples/traffic.log | partitioner stats --rules carrier"),
 			Flags:       o.routerFlags(),
 			Action: o.withRouter(func(c *cli.Context, r *keytool.Router) error {
-				return r.Stats(context.Background(), c.Args().Slice(), os.Stdout)
+				width, _, _ := term.GetSize(int(os.Stdout.Fd()))
+				return r.Stats(context.Background(), c.Args().Slice(), os.Stdout, cmp.Or(width, 80))
 			}),
 		}, {
 			Name:        "provinces",

@@ -27,7 +27,7 @@ func TestManual(t *testing.T) { runManual(t, "", func(script string) string { re
 func runManual(t *testing.T, kind string, wrap func(script string) string) {
 	pages, _ := filepath.Glob(filepath.Join(testbin.Root, "docs/*.md"))
 	for _, page := range append(pages, filepath.Join(testbin.Root, "README.md")) {
-		t.Run(filepath.Base(page), func(t *testing.T) {
+		t.Run(kind+filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
 			dir := copyRepository(t)
 			for _, block := range fencedBlock.FindAllStringSubmatch(read(t, page), -1) {

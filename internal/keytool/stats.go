@@ -15,7 +15,8 @@ import (
 )
 
 const (
-	barWidth     = 20
+	// A row is this wide without its bars, given a short group name.
+	rowWidth     = 40
 	heaviestKeys = 10
 )
 
@@ -24,8 +25,9 @@ type heavyKey struct {
 	lines uint64
 }
 
-// Stats draws the lines and bytes of each partition, and names the heaviest keys.
-func (r *Router) Stats(ctx context.Context, paths []string, stdout io.Writer) error {
+// Stats draws the lines and bytes of each partition, within width columns if it can, and names the heaviest keys.
+func (r *Router) Stats(ctx context.Context, paths []string, stdout io.Writer, width int) error {
+	barWidth := min(max((width-rowWidth)*2/3, 2), 20)
 	lineCounts, byteCounts := make([]int64, r.Partitions), make([]int64, r.Partitions)
 	keys := newCensus()
 	defer keys.close()
@@ -55,19 +57,19 @@ func (r *Router) Stats(ctx context.Context, paths []string, stdout io.Writer) er
 
 	out := bufio.NewWriter(stdout)
 	mostLines, mostBytes := slices.Max(lineCounts), slices.Max(byteCounts)
-	fmt.Fprintf(out, "%-10s %13s %*s %7s\n", "partition", "lines", barWidth, "", "bytes")
+	fmt.Fprintf(out, "%-10s %11s %*s %7s\n", "partition", "lines", barWidth, "", "bytes")
 	for p := range r.Partitions {
-		row := fmt.Sprintf("%s %13s %s %7s %s %s", output.PartName(p), humanize.Comma(lineCounts[p]), bar(lineCounts[p], mostLines, barWidth),
+		row := fmt.Sprintf("%s %11s %s %7s %s %s", output.PartName(p), humanize.Comma(lineCounts[p]), bar(lineCounts[p], mostLines, barWidth),
 			humanize.Bytes(uint64(byteCounts[p])), bar(byteCounts[p], mostBytes, barWidth/2), r.groupName(p))
 		fmt.Fprintln(out, strings.TrimRight(row, " "))
 	}
 	fmt.Fprintf(out, "\n%s lines, %s keys\n", humanize.Comma(total), humanize.Comma(distinct))
 	if total > 0 {
-		fmt.Fprintf(out, "skew %.2f: %s has that many times the mean number of lines\n\nheaviest keys\n",
+		fmt.Fprintf(out, "skew %.2f: lines in %s over the mean\n\nheaviest keys\n",
 			float64(mostLines)*float64(r.Partitions)/float64(total), output.PartName(slices.Index(lineCounts, mostLines)))
 	}
 	for _, h := range heaviest {
-		fmt.Fprintf(out, "%s %13s %5.1f%%  %.100s\n", output.PartName(r.PartitionOf(h.key)), humanize.Comma(int64(h.lines)), 100*float64(h.lines)/float64(total), safe.Line(string(h.key)))
+		fmt.Fprintf(out, "%s %11s %5.1f%%  %.100s\n", output.PartName(r.PartitionOf(h.key)), humanize.Comma(int64(h.lines)), 100*float64(h.lines)/float64(total), safe.Line(string(h.key)))
 	}
 	return out.Flush()
 }

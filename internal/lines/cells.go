@@ -111,3 +111,11 @@ func TrimEmpty(cells [][]byte) [][]byte {
 	}
 	return cells
 }
+
+// Unquote drops the quotes that some programs put around every cell, even between tabs.
+func Unquote(cell []byte) []byte {
+	if n := len(cell); n >= 2 && cell[0] == '"' && cell[n-1] == '"' {
+		return cell[1 : n-1]
+	}
+	return cell
+}

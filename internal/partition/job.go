@@ -71,7 +71,12 @@ func SchemeOf(get func(property string) string) (s Scheme, err error) {
 type ForeignClassError string
 
 func (e ForeignClassError) Error() string {
-	return fmt.Sprintf("partitioner %s needs a JVM; the known ones, by their full names, are %s and %s", string(e), HashClass, KeyFieldClass)
+	for _, class := range []string{HashClass, KeyFieldClass} {
+		if strings.HasSuffix(class, "."+string(e)) {
+			return fmt.Sprintf("Hadoop knows the partitioner %s only by its full name, %s", string(e), class)
+		}
+	}
+	return fmt.Sprintf("partitioner %s needs a JVM; the known ones are %s and %s", string(e), HashClass, KeyFieldClass)
 }
 
 // Func returns the scheme's partitioner.

@@ -49,7 +49,7 @@ func TestCarrier(t *testing.T) {
 func TestRulesAsPeopleSaveThem(t *testing.T) {
 	want := []Group{{"北京", 2}, {"Inner Mongolia", 1}, {"other", 0}}
 	for _, text := range []string{
-		"138\t北京\n139\tInner Mongolia\n1390\t北京",
+		"\"138\"\t\"北京\"\n139\tInner Mongolia\n1390\t北京",
 		"\ufeffprefix,province\r\n138,北京\r\n\r\n139,Inner Mongolia\r\n1390,北京\r\n138,北京\r\n",
 		"Provinces 2024;;\n\"号段\";\"省\";\n\"138\";\"北京\";\n;;\n139;\"Inner Mongolia\";\n1390;北京;\n",
 		"# a comment, with commas\n138   北京 # the capital, in part\n  139\tInner Mongolia\n\ufeff1390 北京\n* other",
@@ -73,6 +73,9 @@ func TestWrongRulesNameTheirLine(t *testing.T) {
 		"138,a\n13x,b":           `f:2: "13x" is not a prefix`,
 		"l38,a\n139,b":           `f:1: "l38" is not a prefix`,
 		"135-139\n130,b":         `f:1: "135-139" is not a prefix`,
+		"134，a\n130,b":           `f:1: "134，a" is not a prefix`,
+		"prefix,group\n１３４,a":    `f:2: "１３４" is not a prefix`,
+		",a\n130,b":              `f:1: "" is not a prefix`,
 		"138":                    "f:1: prefix 138 has no group",
 		"138,a,b":                "f:1: 3 columns",
 		"138,\"a":                "f:1: a quote is not closed",

@@ -9,6 +9,9 @@ import (
 	"io"
 	"io/fs"
 	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"keyroute/internal/input"
 	"keyroute/internal/lines"
@@ -40,7 +43,7 @@ func LoadRules(name string) (*Rules, error) {
 		return err
 	})
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("rules %q: no such file, and not one of %s; in a Streaming job, ship the file with -files and give its base name", name, BuiltIn)
+		return nil, fmt.Errorf("rules %q: no such file, and not one of %s\npartitioner provinces writes a file of the real provinces; in a Streaming job, ship a file with -files and give its base name", name, BuiltIn)
 	}
 	return rules, err
 }
@@ -88,6 +91,9 @@ func (p *rulesParser) read(line []byte) error {
 	line = cutComment(line)
 	separator := lines.Separator(line)
 	cells, closed := p.cells.Cut(line, separator)
+	for i := range cells {
+		cells[i] = lines.Unquote(cells[i])
+	}
 	if cells = lines.TrimEmpty(cells); len(cells) == 0 || bytes.HasPrefix(cells[0], []byte("#")) {
 		return nil
 	}
@@ -99,7 +105,7 @@ func (p *rulesParser) read(line []byte) error {
 		if len(p.Groups) == 0 && isHeading(cells, separator) {
 			return nil
 		}
-		return fmt.Errorf("%s is not a prefix: write digits only, one prefix on a line, or * for the rest", safe.Quote(prefix))
+		return fmt.Errorf("%s is not a prefix: write digits, or * for the rest, then a tab, comma or space, then the group", safe.Quote(prefix))
 	case len(prefix) > maxPrefixDigits:
 		return fmt.Errorf("prefix %s is longer than a phone number's %d digits", safe.Quote(prefix), maxPrefixDigits)
 	case len(cells) == 1:
@@ -144,10 +150,10 @@ func cutComment(line []byte) []byte {
 
 // isHeading tells a title or header from a first rule that is mistyped.
 func isHeading(cells [][]byte, separator string) bool {
-	if len(cells) == 1 {
-		return len(bytes.Trim(cells[0], "0123456789-+*")) > 0
+	if first, _ := utf8.DecodeRune(cells[0]); len(cells) == 1 || len(cells[0]) == 0 {
+		return len(cells[0]) > 0 && !unicode.IsDigit(first) && !strings.ContainsRune("+*", first)
 	}
-	return !bytes.ContainsAny(cells[0], "0123456789") && (separator == lines.Spaces || !isDigits(cells[1]))
+	return !bytes.ContainsFunc(cells[0], unicode.IsDigit) && (separator == lines.Spaces || !isDigits(cells[1]))
 }
 
 func isDigits(text []byte) bool {

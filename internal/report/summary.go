@@ -20,6 +20,7 @@ const maxRows = 40
 // Traffic sums up a finished traffic job.
 func (d *Display) Traffic(job *trafficjob.Job) {
 	d.Printf("%s", &job.Counts)
+	keyWidth := len(humanize.Comma(job.Counts.Used))
 	for p := range job.Parts[:min(len(job.Parts), maxRows)] {
 		group := ""
 		if job.Rules != nil && len(job.Parts) == 1 && len(job.Rules.Groups) > 1 {
@@ -28,7 +29,7 @@ func (d *Display) Traffic(job *trafficjob.Job) {
 			group = safe.Line(job.Rules.Groups[p].Name)
 		}
 		keys, size := humanize.Comma(job.Parts[p].Keys.Load()), humanize.Bytes(uint64(job.Parts[p].Bytes.Load()))
-		d.write(strings.TrimRight(fmt.Sprintf("  %s %11s keys %7s  %s", output.PartName(p), keys, size, group), " "))
+		d.write(strings.TrimRight(fmt.Sprintf("  %s  %*s keys %7s  %s", output.PartName(p), keyWidth, keys, size, group), " "))
 	}
 	d.more(len(job.Parts))
 }

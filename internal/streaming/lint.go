@@ -23,6 +23,9 @@ func (j *Job) lint(o Options, r *reader) {
 	if p[sortOptionsProperty] != "" && j.Order == nil {
 		j.warn("%s does nothing without -D %s=%s", sortOptionsProperty, comparatorProperty, keyFieldComparators[0])
 	}
+	if j.Order != nil && len(j.Order.Ranges) > 1 && j.Fields == nil && j.Reducers > 1 {
+		j.warn("keys sort by several fields but are hashed whole, so a secondary sort would split its groups between reducers: pass -partitioner %s and -D %s=-k1,1", partition.KeyFieldClass, partition.OptionsProperty)
+	}
 	j.lintRanges("partitioner", j.Fields)
 	j.lintRanges("comparator", j.Order)
 	for _, name := range slices.Sorted(maps.Keys(p)) {

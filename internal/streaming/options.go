@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"keyroute/internal/command"
+	"keyroute/internal/partition"
 	"keyroute/internal/safe"
 )
 
@@ -40,7 +41,7 @@ var options = []option{
 	{name: "reducer", usage: "reduce with `COMMAND`, aggregate or NONE"},
 	{name: "combiner", usage: "run `COMMAND` on each map task's sorted output"},
 	{name: "numReduceTasks", usage: "use `N` reducers (default: 1)"},
-	{name: "partitioner", usage: "spread keys with `CLASS`: HashPartitioner or KeyFieldBasedPartitioner, in " + libPackage},
+	{name: "partitioner", usage: "spread keys with `CLASS`: " + partition.KeyFieldClass},
 	{name: "inputformat", usage: "read with `CLASS`: TextInputFormat, KeyValueTextInputFormat or " + nLineFormat},
 	{name: "file", several: true, usage: "ship `FILE` to each task's folder"},
 	{name: "cmdenv", usage: "give commands the variable `NAME=VALUE`"},
@@ -97,7 +98,7 @@ func (o Options) first(name string) string {
 
 // Rewrite puts Hadoop's spellings in the form that the flag library reads: -Dk=v
 // becomes two words, and each word after -input or -file gets its own option.
-// flags are all that the command has. The error is for a generic option that comes too late.
+// flags are all that the command has. The error is for words in the wrong place.
 func Rewrite(args []string, flags []cli.Flag) (rewritten []string, err error) {
 	var generic, others, late []string
 	sawStreaming := false
@@ -112,6 +113,9 @@ func Rewrite(args []string, flags []cli.Flag) (rewritten []string, err error) {
 			rewritten = append(rewritten, words...)
 		} else {
 			rewritten = append(rewritten, args[0])
+		}
+		if len(name) > 1 && strings.HasPrefix(args[0], "-k") && name[1]-'0' <= 9 {
+			return nil, command.Usagef("%s is not an option: quote a property that has several ranges, as in -D '%s=-k1,1 -k2,2n'", args[0], sortOptionsProperty)
 		}
 		i := slices.IndexFunc(options, func(o option) bool { return o.name == name && name != args[0] })
 		for i >= 0 && options[i].several && len(words) < len(args) && !strings.HasPrefix(args[len(words)], "-") {

@@ -55,7 +55,7 @@ func (r *Runner) findPrograms() error {
 	}
 	if len(unshipped) > 0 {
 		list := strings.Join(unshipped, ",")
-		r.Warnings = append(r.Warnings, fmt.Sprintf("%s is here but is not shipped, so a cluster would not find it: pass -files %s, and use base names in commands", list, list))
+		r.Warnings = append(r.Warnings, fmt.Sprintf("a cluster would not find what is here but is not shipped: pass -files %s, and use base names in commands", list))
 	}
 	return nil
 }

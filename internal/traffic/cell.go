@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"keyroute/internal/decimal"
+	"keyroute/internal/lines"
 )
 
 const (
@@ -14,7 +15,7 @@ const (
 
 // parsePhone reads a phone number however it is spelled.
 func parsePhone(cell []byte) (decimal.Key, bool) {
-	if cell = unquote(cell); isDate(cell) {
+	if cell = lines.Unquote(cell); isDate(cell) {
 		return 0, false
 	}
 	digits := make([]byte, 0, 32)
@@ -41,17 +42,9 @@ func isDate(cell []byte) bool {
 		(string(cell[:2]) == "19" || string(cell[:2]) == "20")
 }
 
-// unquote drops the quotes that some programs put around every cell, even between tabs.
-func unquote(cell []byte) []byte {
-	if n := len(cell); n >= 2 && cell[0] == '"' && cell[n-1] == '"' {
-		return cell[1 : n-1]
-	}
-	return cell
-}
-
 // parseValue reads a whole number. If the cell is not one, problem says why.
 func parseValue(cell []byte) (value uint64, problem string) {
-	cell = bytes.TrimPrefix(unquote(cell), []byte("+"))
+	cell = bytes.TrimPrefix(lines.Unquote(cell), []byte("+"))
 	n := 0
 	for ; n < len(cell) && cell[n]-'0' <= 9; n++ {
 		if value > math.MaxInt64/10 {
@@ -84,7 +77,7 @@ const lostDigits = "is in scientific notation and may have lost digits (export t
 
 // isNumeric reports whether a person would call the cell a number.
 func isNumeric(cell []byte) bool {
-	cell = bytes.TrimLeft(unquote(cell), "+-")
+	cell = bytes.TrimLeft(lines.Unquote(cell), "+-")
 	return len(cell) > 0 && cell[0]-'0' <= 9 && len(bytes.TrimLeft(cell, "0123456789., '")) == 0 || isScientific(cell)
 }
 
@@ -113,14 +106,19 @@ func isStatusCell(cell []byte) bool {
 	return problem == "" && isStatus(code)
 }
 
-// holdsMobile reports whether line has a run of digits as long as a mobile number.
+// holdsMobile reports whether line has eleven digits in a run, or grouped as 138-0000-1931.
 func holdsMobile(line []byte) bool {
-	run := 0
+	var runs [3]int // the lengths of the last three groups of digits
 	for _, c := range line {
-		if run++; c-'0' > 9 {
-			run = 0
-		} else if run == mobileDigits {
-			return true
+		switch {
+		case c-'0' <= 9:
+			if runs[2]++; runs[2] == mobileDigits || runs == [3]int{3, 4, 4} {
+				return true
+			}
+		case c == '-' || c == ' ':
+			runs = [3]int{runs[1], runs[2], 0}
+		default:
+			runs = [3]int{}
 		}
 	}
 	return false

@@ -13,9 +13,8 @@ import (
 	"keyroute/internal/partition"
 )
 
-// Flags gives l its defaults, and returns the flags that change them.
+// Flags returns the flags that set l.
 func (l *Layout) Flags() []cli.Flag {
-	l.Key = defaultKey
 	return []cli.Flag{
 		command.Flag("key", "the key is column `COL`, counting from 1, or from the end if negative", "2", func(text string) (err error) {
 			l.Key, err = parseColumn(text)

@@ -2,7 +2,6 @@ package traffic
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -11,7 +10,6 @@ import (
 	"keyroute/internal/counter"
 	"keyroute/internal/decimal"
 	"keyroute/internal/input"
-	"keyroute/internal/lines"
 	"keyroute/internal/mem"
 	"keyroute/internal/partition"
 	"keyroute/internal/safe"
@@ -73,27 +71,15 @@ func scanFile(scanner *Scanner, name string, text io.Reader) error {
 	if err != nil {
 		return err
 	}
-	scanner.Place = Place{File: name, Line: 1}
+	place := Place{File: name, Line: 1}
 	if file := counter.Property("mapreduce.map.input.file"); file != "" && name == input.Stdin.Path {
-		scanner.Place.File = file
-		scanner.Place.SplitStart, _ = strconv.ParseInt(counter.Property("mapreduce.map.input.start"), 10, 64)
+		place.File = file
+		place.SplitStart, _ = strconv.ParseInt(counter.Property("mapreduce.map.input.start"), 10, 64)
 		if wasUTF16 {
 			return fmt.Errorf("%s is UTF-16, which Streaming garbles before a mapper sees it: convert it to UTF-8, or use localrun traffic", file)
 		}
 	}
-	beat := counter.Heartbeat(func() string { return fmt.Sprintf("%d lines read", scanner.Lines()) })
-	return scanner.Explain(lines.Each(text, func(block []byte) error {
-		beat()
-		return scanner.Scan(block)
-	}))
-}
-
-// Explain adds the Scanner's place to an error that lacks one.
-func (s *Scanner) Explain(err error) error {
-	if errors.As(err, new(tally.OverflowError)) {
-		return fmt.Errorf("%s: %w", s.Place.File, err)
-	}
-	return err
+	return scanner.Read(place, text)
 }
 
 // mapWriter writes lines of route field, key and values.

@@ -36,14 +36,14 @@ func (p *plainReader) read(index *lines.Index, separator string, layout *Layout,
 	for _, odd := range []byte(oddBytes(separator, layout.Separator != "")) {
 		p.doubtLinesWith(index, odd)
 	}
-	columns := layout.Values
+	key, columns := layout.keyColumn(), layout.Values
 	if columns == nil {
 		columns = usualValues
-		p.checkUsual(layout.Key)
+		p.checkUsual(key)
 	}
 	// A line of one cell may have another separator.
-	needed := max(2, layout.Key, -layout.Key, slices.Max(columns), -slices.Min(columns))
-	if layout.Values != nil || needed > fullColumns || layout.Key < 0 {
+	needed := max(2, key, -key, slices.Max(columns), -slices.Min(columns))
+	if layout.Values != nil || needed > fullColumns || key < 0 {
 		p.checkWidth(needed)
 	}
 	b.Resize(count, len(columns), layout.TextKey)
@@ -51,9 +51,9 @@ func (p *plainReader) read(index *lines.Index, separator string, layout *Layout,
 		p.readValues(column, b.Values[i])
 	}
 	if layout.TextKey {
-		p.readTexts(layout.Key, b.Texts)
+		p.readTexts(key, b.Texts)
 	} else {
-		p.readPhones(layout.Key, b.Digits)
+		p.readPhones(key, b.Digits)
 	}
 	if !p.anyDoubt {
 		return nil
@@ -129,11 +129,19 @@ func (p *plainReader) checkUsual(keyColumn int) {
 }
 
 func (p *plainReader) endsWithStatus(keyColumn, columns int, last int32) bool {
-	if key, ok := position(keyColumn, columns); !ok || key >= columns-3 {
+	if key, ok := position(keyColumn, columns); !ok || key >= columns-3 || columns > fullColumns && p.startsFull(last+1-int32(columns)) {
 		return false
 	}
 	status, ok := decimal.Parse(p.text[p.starts[last]+1:], int(p.stops[last]-p.starts[last]-1))
 	return ok && isStatus(status)
+}
+
+// startsFull reports whether a wide row may have numbers where the full layout does.
+func (p *plainReader) startsFull(first int32) bool {
+	return !slices.ContainsFunc(p.starts[first+categoryColumn:first+fullColumns], func(start int32) bool {
+		c := p.text[start+1]
+		return c-'0' > 9 && c != ' ' && c != '"'
+	})
 }
 
 func (p *plainReader) checkWidth(needed int) {
@@ -183,13 +191,25 @@ func (p *plainReader) readPhones(column int, phones []decimal.Key) {
 	spans := p.column(column)
 	decimal.ParseKeys(p.text, spans, phones)
 	for line, phone := range phones {
-		if n := phone.Len(); n < minPhoneDigits {
+		if phone.Len() == mobileDigits {
+			continue
+		}
+		digits := p.text[spans[line].At:][:phone.Len()]
+		if code := countryCode(digits); code > 0 {
+			phones[line] = decimal.ParseKey(digits[code:])
+		} else if len(digits) < minPhoneDigits || p.mayBeMobile(p.bounds[line]+defaultKey) {
 			p.doubt(line)
-		} else if n > mobileDigits {
-			digits := p.text[spans[line].At:][:n]
-			phones[line] = decimal.ParseKey(digits[countryCode(digits):])
 		}
 	}
+}
+
+// mayBeMobile is true of every cell that isMobile accepts, and of few others.
+func (p *plainReader) mayBeMobile(cell int32) bool {
+	if int(cell) >= len(p.stops) {
+		return false
+	}
+	text := p.text[p.starts[cell]+1 : p.stops[cell]]
+	return len(text) >= mobileDigits && !slices.ContainsFunc(text, func(c byte) bool { return c > '9' || c == '.' })
 }
 
 func (p *plainReader) readTexts(column int, keys [][]byte) {

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"unicode"
 
 	"keyroute/internal/decimal"
 	"keyroute/internal/lines"
@@ -16,21 +17,15 @@ import (
 
 // Layout says how rows are read. Columns count from 1, or back from the end if negative.
 type Layout struct {
-	Key       int
+	Key       int   // 0 for the usual one
 	Values    []int // nil for the up and down bytes of the usual layouts
 	TextKey   bool
 	Separator string // "" to let each line decide
 	SkipBad   bool
 }
 
-// The usual layouts: the full one, and shorter or longer ones that end up, down, status.
-const (
-	defaultKey     = 2
-	fullColumns    = 11
-	categoryColumn = 6
-)
-
-var usualValues = []int{-3, -2}
+// keyColumn returns the column of the key.
+func (l *Layout) keyColumn() int { return cmp.Or(l.Key, defaultKey) }
 
 // Width returns the number of values in a row.
 func (l *Layout) Width() int { return cmp.Or(len(l.Values), len(usualValues)) }
@@ -60,10 +55,7 @@ type fault struct {
 	what, cure string
 }
 
-const (
-	nameColumns = "name the columns with --key and --values"
-	nameKey     = "name the key's column with --key, or pass --key-type text"
-)
+const nameColumns = "name the columns with --key and --values"
 
 // rowReader applies every row rule to one line at a time.
 type rowReader struct {
@@ -103,33 +95,43 @@ func (r *rowReader) read(line []byte) (verdict, *fault) {
 			cells = lines.TrimEmpty(cells)
 		}
 	}
-	f := r.readCells(cells, columns)
+	f := r.readCells(cells, columns, separator)
 	if !closed {
 		f = &fault{badQuote, "a quote is not closed", "keep each row on one line"}
 	}
 	switch {
 	case f == nil:
 		return used, nil
+	case bytes.HasPrefix(line, []byte("\x1f\x8b")):
+		return bad, &fault{badText, "this is gzip data", "give the file by a name that ends in .gz, or pipe it through zcat"}
 	case bytes.IndexByte(line, 0) >= 0:
 		return bad, &fault{badText, "the line holds NUL bytes, as UTF-16, compressed and damaged files do", "save the log as UTF-8, or give a compressed one by a name with its suffix"}
 	case r.isHeading(line, cells, columns):
+		if r.Values == nil && namesDownFirst(cells) {
+			return bad, &fault{badLayout, "the header has down before up", "pass --values=-2,-3"}
+		}
 		return heading, nil
-	case r.Separator == "" && f.cause == badLayout && (len(cells) == 1 || bytes.ContainsAny(line, ",|") && separator != ","):
-		f.cure = fmt.Sprintf("the line was cut at %q: if that is wrong, pass --separator; else %s", separator, f.cure)
+	case r.Separator == "" && f.cause != badValue:
+		for _, other := range []string{"|", "\x01", "，", ","} {
+			if other != separator && bytes.Count(line, []byte(other)) >= 2 {
+				f.cure = fmt.Sprintf("if %q separates the columns, pass it as --separator; else %s", other, f.cure)
+				break
+			}
+		}
 	}
 	return bad, f
 }
 
-func (r *rowReader) readCells(cells [][]byte, columns []int) *fault {
+func (r *rowReader) readCells(cells [][]byte, columns []int, separator string) *fault {
 	n := len(cells)
-	key, ok := position(r.Key, n)
+	key, ok := position(r.keyColumn(), n)
 	if r.Values == nil {
-		if f := checkUsual(cells, key); f != nil {
+		if f := checkUsual(cells, key, separator); f != nil {
 			return f
 		}
 	}
 	if !ok {
-		return missingColumn(r.Key, n)
+		return missingColumn(r.keyColumn(), n)
 	}
 	r.values = r.values[:0]
 	for _, column := range columns {
@@ -138,33 +140,20 @@ func (r *rowReader) readCells(cells [][]byte, columns []int) *fault {
 		}
 	}
 	if problem := r.readKey(cells[key]); problem != "" {
-		return &fault{badKey, cellFault(cells, key, problem), nameKey}
+		return &fault{badKey, cellFault(cells, key, problem), r.keyCure(cells[key])}
+	}
+	if r.Key == 0 && !r.TextKey && r.phone.Len() != mobileDigits {
+		if f := checkShifted(cells); f != nil {
+			return f
+		}
 	}
 	for _, column := range columns {
 		i, _ := position(column, n)
 		value, problem := parseValue(cells[i])
 		if problem != "" {
-			return &fault{badValue, cellFault(cells, i, problem), "name the value columns with --values"}
+			return &fault{badValue, cellFault(cells, i, problem), "correct the cell, or name other columns with --values"}
 		}
 		r.values = append(r.values, value)
-	}
-	return nil
-}
-
-// checkUsual makes sure that the two cells before the last are up and down.
-func checkUsual(cells [][]byte, key int) *fault {
-	n := len(cells)
-	switch {
-	case n == fullColumns:
-		// A spreadsheet pads a row that lacks one column, which moves its status under down.
-		if len(cells[n-1]) == 0 && isStatusCell(cells[n-2]) && isNumeric(cells[categoryColumn-1]) {
-			return &fault{badLayout, "column 11 is empty and column 10 may be the down bytes or the status", "drop the empty cell, or " + nameColumns}
-		}
-	case key >= n-3:
-		return &fault{badLayout, fmt.Sprintf("the line has %d columns, too few for a key and then up, down and HTTP status", n), nameColumns}
-	case !isStatusCell(cells[n-1]):
-		what := cellFault(cells, n-1, "is not an HTTP status") + fmt.Sprintf(", and the line has %d columns, not %d", n, fullColumns)
-		return &fault{badLayout, what, "if the row is not cut short, " + nameColumns}
 	}
 	return nil
 }
@@ -178,7 +167,7 @@ func (r *rowReader) readKey(cell []byte) (problem string) {
 		if r.phone, ok = parsePhone(cell); ok {
 			return ""
 		}
-		if isScientific(unquote(cell)) {
+		if isScientific(lines.Unquote(cell)) {
 			return lostDigits
 		}
 		return "is not a phone number of 7 to 15 digits"
@@ -191,8 +180,21 @@ func (r *rowReader) readKey(cell []byte) (problem string) {
 	return ""
 }
 
+// keyCure does not offer text keys for a damaged phone number, which would then count as another subscriber.
+func (r *rowReader) keyCure(cell []byte) string {
+	switch {
+	case len(cell) == 0:
+		return "remove the line if it is a total, or name the key's column with --key"
+	case r.TextKey:
+		return "name another column with --key"
+	case bytes.ContainsAny(cell, "0123456789") && len(bytes.TrimFunc(cell, func(c rune) bool { return !unicode.IsLetter(c) || c == 'E' })) == 0:
+		return "save phone numbers as plain digits, or name their column with --key"
+	}
+	return "name the key's column with --key, or pass --key-type text if keys are not phone numbers"
+}
+
 func (r *rowReader) isHeading(line []byte, cells [][]byte, columns []int) bool {
-	if key, ok := position(r.Key, len(cells)); ok {
+	if key, ok := position(r.keyColumn(), len(cells)); ok {
 		if _, isPhone := parsePhone(cells[key]); isPhone {
 			return false
 		}
@@ -214,7 +216,7 @@ func cellFault(cells [][]byte, index int, problem string) string {
 // PhoneReader returns a function that gives the phone number of a row in one of the
 // usual layouts, until its next call. For a blank line or a heading that is nil.
 func PhoneReader() func(line []byte) (phone []byte, isBad bool) {
-	r := rowReader{Layout: &Layout{Key: defaultKey}}
+	r := rowReader{Layout: &Layout{}}
 	var buffer [16]byte
 	return func(line []byte) ([]byte, bool) {
 		if verdict, _ := r.read(line); verdict != used {

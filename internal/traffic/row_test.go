@@ -2,6 +2,7 @@ package traffic
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -48,35 +49,43 @@ func TestRowRules(t *testing.T) {
 		"sep=;":               "heading",
 		"id,phone,up,down,st": "heading",
 
-		full("123456", "5"):                         `column 2, "123456", is not a phone number`,
-		full("1234567890123456", "5"):               `column 2, "1234567890123456", is not a phone number`,
-		full("2024-03-01", "5"):                     `column 2, "2024-03-01", is not a phone number`,
-		full("1.37E+10", "5"):                       `column 2, "1.37E+10", is in scientific notation`,
-		full("", "5"):                               `column 2, "", is empty`,
-		full("13700001033", ""):                     `column 9, "", is empty`,
-		full("13700001033", "-5"):                   `column 9, "-5", is negative`,
-		full("13700001033", "5.5"):                  `column 9, "5.5", is not a whole number`,
-		full("13700001033", "5,856"):                `column 9, "5,856", has a separator`,
-		full("13700001033", "2.000"):                `column 9, "2.000", has a separator`,
-		full("13700001033", "1e3"):                  `column 9, "1e3", is in scientific notation`,
-		full("13700001033", "9223372036854775808"):  `column 9, "9223372036854775808", overflows`,
-		full("13700001033", "92233720368547758080"): `column 9, "92233720368547758080", overflows`,
-		"1,13700001033,5,7,299":                     `column 5, "299", is not an HTTP status`,
-		"13700001033,5000000,7,200":                 "the line has 4 columns",
-		"1,13700001033,m,i,h,1,2,5,7,200,":          "column 11 is empty",
-		`1,13700001033,5,7,"200`:                    "a quote is not closed",
-		"Total,,,5,7,":                              "column 5",
-		"\x001\x00\t\x001\x003\x007\x00":            "the line holds NUL bytes",
-		"1|13700001033|5|7|200":                     "the line has 1 columns",
+		full("123456", "5"):                                 `column 2, "123456", is not a phone number`,
+		full("1234567890123456", "5"):                       `column 2, "1234567890123456", is not a phone number`,
+		full("2024-03-01", "5"):                             `column 2, "2024-03-01", is not a phone number`,
+		full("1.37E+10", "5"):                               `column 2, "1.37E+10", is in scientific notation`,
+		full("", "5"):                                       `column 2, "", is empty`,
+		full("13700001033", ""):                             `column 9, "", is empty`,
+		full("13700001033", "-5"):                           `column 9, "-5", is negative`,
+		full("13700001033", "5.5"):                          `column 9, "5.5", is not a whole number`,
+		full("13700001033", "5,856"):                        `column 9, "5,856", has a separator`,
+		full("13700001033", "2.000"):                        `column 9, "2.000", has a separator`,
+		full("13700001033", "1e3"):                          `column 9, "1e3", is in scientific notation`,
+		full("13700001033", "9223372036854775808"):          `column 9, "9223372036854775808", overflows`,
+		full("13700001033", "92233720368547758080"):         `column 9, "92233720368547758080", overflows`,
+		"1,13700001033,5,7,299":                             `column 5, "299", is not an HTTP status`,
+		"13700001033,5000000,7,200":                         "too few columns (4)",
+		"1,13700001033,m,i,h,1,2,5,7,200,":                  "column 11 is empty",
+		`1,13700001033,5,7,"200`:                            "a quote is not closed",
+		"Total,,,5,7,":                                      "column 5",
+		"\x001\x00\t\x001\x003\x007\x00":                    "the line holds NUL bytes",
+		"1|13700001033|5|7|200":                             "too few columns (1)",
+		"2024-03-01|137-0000-1033|5|7|200":                  "too few columns (1)",
+		"0\t" + full("13700001033", "5"):                    `column 2, "1700000000000", is not a mobile number, but column 3 is`,
+		full("13700001033", "5") + full("13800001931", "6"): "the line has 21 columns, but a status in column 11 too",
+		full("13700001033", "5") + "\t200":                  "the line has 12 columns, but a status in column 11 too",
+		"1,13700001033,m,i,h,c,1,2,2,826,40,916,200":        `column 12, "916", may be the end of a number`,
+		"1 13700001033 m i h two words 1 2 5 7 200":         good,
+		"id,phone,Down,Up,status":                           "the header has down before up",
+		"\x1f\x8b\x08\x00":                                  "this is gzip data",
 	} {
-		if got := describe(&rowReader{Layout: &Layout{Key: defaultKey}}, []byte(line)); !strings.HasPrefix(got, want) {
+		if got := describe(&rowReader{Layout: &Layout{}}, []byte(line)); !strings.HasPrefix(got, want) {
 			t.Errorf("%q: got %s, want %s", line, got, want)
 		}
 	}
 }
 
 var layouts = []Layout{
-	{Key: 2}, {Key: 2, TextKey: true}, {Key: -4}, {Key: 1, Values: []int{2, -1}}, {Key: 1, Values: []int{3}, TextKey: true},
+	{}, {Values: []int{-2}}, {Key: 2, TextKey: true}, {Key: -4}, {Key: 1, Values: []int{2, -1}}, {Key: 1, Values: []int{3}, TextKey: true},
 	{Key: 2, Separator: ","}, {Key: 2, Separator: " ", TextKey: true}, {Key: 2, Separator: "|", TextKey: true}, {Key: 2, Separator: "||"},
 }
 
@@ -101,7 +110,7 @@ func checkScanner(t rapid.TB, layout Layout, text string) {
 				want = append(want, describe(r, line))
 			}
 		}
-		return scanner.Scan(block)
+		return scanner.scan(block)
 	})
 	gotCounts := [4]int64{used: scanner.Used, blank: scanner.Blank, heading: scanner.Headings, bad: scanner.Bad}
 	if diff := cmp.Diff(want, got); diff != "" || err != nil || gotCounts != wantCounts {
@@ -111,7 +120,7 @@ func checkScanner(t rapid.TB, layout Layout, text string) {
 
 func TestScannerFollowsTheRules(t *testing.T) {
 	odd := rapid.SampledFrom([]string{"", " ", "\ufeff", "8613700001033", "008613700001033", "123456", "~@AAAA", "a b", " 5", "5 ", "5.0", `"5"`, `"a,b"`,
-		";", "\t", ",", "1:", "1/", "123456789", "1234567890123456", "12345678901234567", "299", "0200"})
+		";", "\t", ",", "1:", "1/", "123456789", "1234567890123456", "12345678901234567", "299", "0200", "80000001", "138-0000-1931", "200", "826"})
 	rapid.Check(t, func(t *rapid.T) {
 		var text strings.Builder
 		separators := rapid.SampledFrom([]string{"\t", ",", ";", " ", "  ", "|", "||"})
@@ -120,6 +129,9 @@ func TestScannerFollowsTheRules(t *testing.T) {
 			cells := strings.Split(full("13700001033", "5"), "\t")
 			cut := rapid.IntRange(0, 7).Draw(t, "cut")
 			cells = append(cells[:2], cells[2+cut:]...)
+			if rapid.IntRange(0, 3).Draw(t, "wider") == 0 {
+				cells = slices.Insert(cells, rapid.IntRange(0, len(cells)).Draw(t, "where"), odd.Draw(t, "extra"))
+			}
 			for range rapid.IntRange(0, 2).Draw(t, "changes") {
 				cells[rapid.IntRange(0, len(cells)-1).Draw(t, "at")] = odd.Draw(t, "cell")
 			}

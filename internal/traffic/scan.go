@@ -2,7 +2,11 @@ package traffic
 
 import (
 	"bytes"
+	"errors"
+	"fmt"
+	"io"
 
+	"keyroute/internal/counter"
 	"keyroute/internal/lines"
 	"keyroute/internal/tally"
 )
@@ -14,9 +18,8 @@ import (
 // That never rejects a line. Whichever it doubts goes to rowReader, which alone holds the rules.
 type Scanner struct {
 	Counts
-	// Place is where the next line is.
-	Place Place
 
+	place Place // of the next line
 	rows  rowReader
 	use   func(*tally.Batch) error
 	index lines.Index
@@ -30,8 +33,26 @@ func NewScanner(layout *Layout, use func(*tally.Batch) error) *Scanner {
 	return &Scanner{rows: rowReader{Layout: layout}, use: use}
 }
 
-// Scan reads a block from lines.Each. Unless bad rows are skipped, the first is returned as a *BadRow.
-func (s *Scanner) Scan(block []byte) error {
+// Read scans one file or split, which starts at place. Unless bad rows are skipped, the first is returned as a *BadRow.
+func (s *Scanner) Read(place Place, text io.Reader) error {
+	s.place = place
+	before := s.Counts
+	beat := counter.Heartbeat(func() string { return fmt.Sprintf("%d lines read", s.Lines()) })
+	err := lines.Each(text, func(block []byte) error {
+		beat()
+		return s.scan(block)
+	})
+	if errors.As(err, new(tally.OverflowError)) {
+		return fmt.Errorf("%s: %w", place.File, err)
+	}
+	// Among good files, one in an unknown layout must not pass as a long heading.
+	if headings := s.Headings - before.Headings; err == nil && s.Used == before.Used && headings > taskTolerance {
+		return fmt.Errorf("%s: no usable row in %d lines of text\ncure: leave the file out, or %s, or pass --separator", place.File, headings, nameColumns)
+	}
+	return err
+}
+
+func (s *Scanner) scan(block []byte) error {
 	for len(block) > 0 {
 		separator := s.rows.Separator
 		if separator == "" { // the first line stands for its neighbours
@@ -43,7 +64,7 @@ func (s *Scanner) Scan(block []byte) error {
 				return err
 			}
 		}
-		s.Place.Line += int64(len(s.index.Ends))
+		s.place.Line += int64(len(s.index.Ends))
 		s.Used += int64(s.batch.Len())
 		if err := s.use(&s.batch); err != nil {
 			return err
@@ -84,7 +105,7 @@ func (s *Scanner) readByRules(line int) (isRow bool, err error) {
 	case heading:
 		s.Headings++
 	case bad:
-		place := s.Place
+		place := s.place
 		place.Line += int64(line)
 		if !s.rows.SkipBad {
 			return false, newBadRow(place, text, f)

@@ -10,7 +10,6 @@ import (
 
 	"keyroute/internal/engine"
 	"keyroute/internal/input"
-	"keyroute/internal/lines"
 	"keyroute/internal/output"
 	"keyroute/internal/partition"
 	"keyroute/internal/shuffle"
@@ -94,7 +93,7 @@ func (j *Job) newMapper(runs *shuffle.Shuffle) engine.Mapper {
 
 func (m *mapper) Map(ctx context.Context, task int) error {
 	split := m.splits[task]
-	m.scanner.Place = traffic.Place{File: split.Path, Line: 1, SplitStart: split.Start, Split: task}
+	place := traffic.Place{File: split.Path, Line: 1, SplitStart: split.Start, Split: task}
 	return split.Read(ctx, &m.Progress.Mapped, func(stored *input.Text) (err error) {
 		var text io.Reader = stored
 		if split.Start == 0 {
@@ -102,7 +101,7 @@ func (m *mapper) Map(ctx context.Context, task int) error {
 				return err
 			}
 		}
-		return m.scanner.Explain(lines.Each(text, m.scanner.Scan))
+		return m.scanner.Read(place, text)
 	})
 }
 
