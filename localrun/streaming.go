@@ -55,7 +55,7 @@ func (s *streamingCommand) run(c *cli.Context) (err error) {
 		return fmt.Errorf("-expect: %w", err)
 	}
 	ctx := command.Interruptible()
-	s.display = report.NewDisplay(c.Bool("quiet"))
+	s.display = report.NewDisplay(ctx, c.Bool("quiet"))
 	r.Log = s.display.Log
 	defer r.Close()
 	if err := r.Prepare(ctx); err != nil {
@@ -78,7 +78,7 @@ func (s *streamingCommand) fill(ctx context.Context, folder *output.Folder) (err
 			return err
 		}
 		// Even under -quiet: nothing else tells where the files are.
-		report.NewDisplay(false).Printf("keeping map output and reducer input in %s", r.KeepDir)
+		fmt.Fprintln(os.Stderr, "localrun: keeping map output and reducer input in", safe.Line(r.KeepDir))
 	}
 	s.display.Printf("map tasks: %d, reduce tasks: %d", len(r.Splits), r.Reducers)
 	stop := s.display.Follow(&r.Progress, input.TotalSize(r.Files))

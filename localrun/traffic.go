@@ -56,7 +56,8 @@ func runTraffic(c *cli.Context, job *trafficjob.Job) (err error) {
 	if job.Rules, err = traffic.Rules(c); err != nil {
 		return err
 	}
-	ctx, display := command.Interruptible(), report.NewDisplay(c.Bool("quiet"))
+	ctx := command.Interruptible()
+	display := report.NewDisplay(ctx, c.Bool("quiet"))
 	stop := display.Follow(&job.Progress, input.TotalSize(job.Files))
 	err = output.Write(ctx, c.String("output"), func(folder *output.Folder) error { return job.Run(ctx, folder) })
 	if stop(); err == nil {

@@ -4,7 +4,6 @@ package codec
 import (
 	"bufio"
 	"compress/bzip2"
-	"errors"
 	"io"
 	"path/filepath"
 
@@ -31,11 +30,11 @@ func Decode(name string, stored io.Reader) (io.Reader, error) {
 	if decode == nil {
 		return stored, nil
 	}
-	contents, err := decode(bufio.NewReaderSize(stored, 64<<10))
-	if errors.Is(err, io.EOF) {
-		err = io.ErrUnexpectedEOF
+	buffered := bufio.NewReaderSize(stored, 64<<10)
+	if _, err := buffered.Peek(1); err == io.EOF {
+		return nil, io.ErrUnexpectedEOF // even empty contents have a header
 	}
-	return contents, err
+	return decode(buffered)
 }
 
 // zlibMembers reads zlib streams that were joined end to end, as gzip's reader does by itself.

@@ -3,7 +3,6 @@
 package command
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -13,7 +12,6 @@ import (
 	"syscall"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/sys/unix"
 
 	"keyroute/internal/safe"
 )
@@ -47,6 +45,7 @@ func Main(app *cli.App, args []string) {
 	if err == nil {
 		err = app.Run(append(words, args...))
 	}
+	signal.Stop(interrupts) // all is cleaned up, and stderr might block
 	if err == nil || errors.Is(err, syscall.EPIPE) {
 		os.Exit(0)
 	}
@@ -99,22 +98,6 @@ func Require(c *cli.Context, names ...string) error {
 		}
 	}
 	return nil
-}
-
-// Interruptible returns a context that INT, TERM or HUP ends, for a command that
-// has something to clean up. A signal that the caller ignores, as nohup does, stays ignored.
-func Interruptible() context.Context {
-	ctx, cancel := context.WithCancelCause(context.Background())
-	signals := make(chan os.Signal, 1)
-	for _, s := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
-		if !signal.Ignored(s) {
-			signal.Notify(signals, s)
-		}
-	}
-	go func() {
-		cancel(fmt.Errorf("stopped by %s; nothing was published", unix.SignalName((<-signals).(syscall.Signal))))
-	}()
-	return ctx
 }
 
 // NoArguments fails if words are left over after the flags.

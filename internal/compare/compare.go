@@ -14,6 +14,7 @@ import (
 
 	"keyroute/internal/input"
 	"keyroute/internal/lines"
+	"keyroute/internal/mem"
 	"keyroute/internal/safe"
 	"keyroute/internal/shuffle"
 )
@@ -152,10 +153,7 @@ func compareFile(ctx context.Context, golden, dir, name string) (difference stri
 
 // show quotes a line from shortly before where it parts from the other.
 func show(line, other []byte) string {
-	same := 0
-	for same < min(len(line), len(other)) && line[same] == other[same] {
-		same++
-	}
+	same := mem.CommonPrefix(line, other)
 	switch {
 	case len(line) == 0:
 		return "(the end of the file)"

@@ -64,5 +64,6 @@ func (p *part) finish(err error) error {
 		return err
 	}
 	p.file.Finish()
+	p.encoder = nil // it may hold megabytes, and there may be thousands of parts
 	return nil
 }

@@ -12,7 +12,8 @@ import (
 // piece is a reduce task: a partition, or a range of its keys. The pieces of a
 // partition run at the same time and take turns to write.
 type piece struct {
-	shuffle.Slice
+	partition  int
+	slice      *shuffle.Slice // nil for all of the partition
 	part       *part
 	turn, done chan struct{}
 	last       bool
@@ -20,36 +21,43 @@ type piece struct {
 
 func (j *Job) reduceAll(ctx context.Context, runs *shuffle.Shuffle, folder *output.Folder) error {
 	slices := make([][]shuffle.Slice, j.Reducers)
-	err := j.each(ctx, j.Reducers, func(ctx context.Context, partition int) error {
-		whole, err := runs.Partition(ctx, partition)
-		if slices[partition] = []shuffle.Slice{whole}; j.Divisible {
-			slices[partition] = whole.Divide()
+	if j.Divisible {
+		err := j.each(ctx, j.Reducers, func(ctx context.Context, partition int) (err error) {
+			slices[partition], err = runs.Divide(ctx, partition)
+			return err
+		})
+		if err != nil {
+			return err
 		}
-		return err
-	})
-	if err != nil {
-		return err
 	}
 	var pieces []piece
 	var total int64
 	for partition, ranges := range slices {
-		part, turn := j.newPart(folder, partition), make(chan struct{})
-		close(turn)
-		for i, slice := range ranges {
-			pieces = append(pieces, piece{slice, part, turn, make(chan struct{}), i == len(ranges)-1})
-			turn, total = pieces[len(pieces)-1].done, total+slice.Size
+		p := piece{partition: partition, part: j.newPart(folder, partition), done: make(chan struct{})}
+		close(p.done)
+		for i := range max(len(ranges), 1) {
+			if p.turn, p.done, p.last = p.done, make(chan struct{}), i >= len(ranges)-1; ranges != nil {
+				p.slice = &ranges[i]
+			}
+			pieces = append(pieces, p)
 		}
+		total += runs.Sizes()[partition]
 	}
 	j.Progress.ReduceTotal.Store(total)
-	return j.each(ctx, len(pieces), func(ctx context.Context, i int) error { return j.reduce(ctx, &pieces[i]) })
+	return j.each(ctx, len(pieces), func(ctx context.Context, i int) error { return j.reduce(ctx, runs, &pieces[i]) })
 }
 
-func (j *Job) reduce(ctx context.Context, p *piece) error {
+func (j *Job) reduce(ctx context.Context, runs *shuffle.Shuffle, p *piece) (err error) {
 	held := heldBuffers.Get().(*[]byte)
 	defer heldBuffers.Put(held)
 	*held = (*held)[:0]
 	out := &turnWriter{ctx: ctx, turn: p.turn, to: p.part, held: held, limit: j.TaskMemory() / 4}
-	err := p.Read(ctx, &j.Progress.Reduced, func(in *shuffle.Merge) error { return j.Reduce(ctx, p.Partition, in, out) })
+	use := func(in *shuffle.Merge) error { return j.Reduce(ctx, p.partition, in, out) }
+	if p.slice == nil {
+		err = runs.Read(ctx, p.partition, &j.Progress.Reduced, use)
+	} else {
+		err = p.slice.Read(ctx, &j.Progress.Reduced, use)
+	}
 	if err == nil {
 		err = out.release()
 	}

@@ -37,10 +37,10 @@ type NestedError struct{ Path string }
 
 func (e NestedError) Error() string { return "input " + e.Path + " is a folder inside an input folder" }
 
-// Glob returns the visible paths that a list of patterns matches. Commas outside
+// Glob lists the visible paths that a list of patterns matches. Commas outside
 // braces separate the patterns, and each must match something. Names that start
 // with _ or . are hidden.
-func Glob(list string) ([]string, error) {
+func Glob(list string, recursive bool) ([]File, error) {
 	var paths []string
 	for _, given := range cutList(list) {
 		pattern, err := LocalPath(given)
@@ -63,7 +63,7 @@ func Glob(list string) ([]string, error) {
 		slices.Sort(matches)
 		paths = append(paths, matches...)
 	}
-	return paths, nil
+	return List(paths, recursive)
 }
 
 func cutList(list string) (items []string) {

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"keyroute/internal/codec"
+	"keyroute/internal/command"
 	"keyroute/internal/lines"
 )
 
@@ -49,13 +50,13 @@ func (t *Text) explain(err error) error {
 func (s Split) Read(ctx context.Context, progress *atomic.Int64, use func(*Text) error) (err error) {
 	file := os.Stdin
 	if s.File != Stdin {
-		if file, err = os.Open(s.Path); err != nil {
+		if file, err = command.Abandonable(ctx, func() (*os.File, error) { return os.Open(s.Path) }); err != nil {
 			return err
 		}
 		defer file.Close()
 	}
 	text := &Text{path: s.Path, ctx: ctx}
-	source := &watched{ctx: ctx, src: file, progress: progress, mayBlock: s.Stream && ctx.Done() != nil}
+	source := &watched{ctx: ctx, src: file, progress: progress, mayBlock: s.Stream}
 	if !s.Stream && !codec.Compressed(s.Path) {
 		text.Stored = file
 	}
@@ -160,20 +161,7 @@ func (w *watched) Read(p []byte) (int, error) {
 	if !w.mayBlock {
 		return w.read(p)
 	}
-	// Nothing interrupts a read of a terminal or an inherited pipe, so it is left behind.
-	var n int
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		n, err = w.read(p)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return n, err
-	case <-w.ctx.Done():
-		return 0, context.Cause(w.ctx)
-	}
+	return command.Abandonable(w.ctx, func() (int, error) { return w.read(p) })
 }
 
 func (w *watched) read(p []byte) (int, error) {

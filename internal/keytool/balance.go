@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 
+	"keyroute/internal/decimal"
 	"keyroute/internal/input"
 	"keyroute/internal/lines"
 	"keyroute/internal/partition"
@@ -80,7 +81,7 @@ func firstPhone(line []byte) []byte {
 	if partition.IsRoute(key) {
 		key, sums, _ = bytes.Cut(sums, []byte("\t"))
 	}
-	if len(key) == 0 || len(key) > 15 || len(bytes.Trim(key, "0123456789")) > 0 || len(bytes.Trim(sums, "0123456789\t")) > 0 {
+	if decimal.ParseKey(key) == 0 || len(bytes.Trim(sums, "0123456789\t")) > 0 {
 		return nil
 	}
 	return key

@@ -40,11 +40,11 @@ type Cells struct {
 
 // Cut returns the cells of line, which last until the next call. Lines that are
 // separated by semicolons or commas may be quoted CSV; closed is false if a
-// quote is left open.
+// quote is left open. Cutting stops after MaxCells+1.
 func (c *Cells) Cut(line []byte, separator string) (cells [][]byte, closed bool) {
 	c.cells, c.unquoted, closed = c.cells[:0], c.unquoted[:0], true
 	csv := separator == "," || separator == ";"
-	for more := true; more; {
+	for more := true; more && len(c.cells) <= MaxCells; {
 		var cell []byte
 		if separator == Spaces || csv {
 			line = trimLeft(line)

@@ -26,18 +26,32 @@ type Index struct {
 // Take indexes the first lines of a normalized block, at least one, and returns the others.
 func (x *Index) Take(block []byte, separator byte) (rest []byte) {
 	size := bytes.LastIndexByte(block[:min(len(block), window)], '\n') + 1
-	if size == 0 {
-		size = window + bytes.IndexByte(block[window:], '\n') + 1
-	}
 	x.Text, x.Marks, x.Ends = block[:size], append(x.Marks[:0], -1), x.Ends[:0]
-	done := 0
-	if size <= window {
-		// The vector kernel stores ahead of its counts, without checks.
+	if size == 0 {
+		x.Text = block[:bytes.IndexByte(block, '\n')+1]
+		x.markLongLine(separator)
+	} else {
+		// The vector kernels store ahead of their counts, without checks.
 		x.Marks, x.Ends = slices.Grow(x.Marks, size+32), slices.Grow(x.Ends, size+32)
-		done = x.markVectors(separator)
+		x.markWords(separator, x.markVectors(separator))
 	}
-	x.markWords(separator, done)
-	return block[size:]
+	return block[len(x.Text):]
+}
+
+// MaxCells is the most cells that a line is cut into. All that follows is one more.
+const MaxCells = 1 << 16
+
+func (x *Index) markLongLine(separator byte) {
+	for at := 0; len(x.Marks) <= MaxCells; at++ {
+		i := bytes.IndexByte(x.Text[at:], separator)
+		if i < 0 {
+			break
+		}
+		at += i
+		x.Marks = append(x.Marks, int32(at))
+	}
+	x.Ends = append(x.Ends, int32(len(x.Marks)))
+	x.Marks = append(x.Marks, int32(len(x.Text)-1))
 }
 
 // Line returns a line of Text, without its LF.

@@ -46,7 +46,7 @@ func (c *Cutter) Take(block []byte) (pairs []Pair, rest []byte) {
 		pairs = append(pairs, Pair{start, marks[first+min(fields, last-first)] - start, marks[last] + 1})
 		first = last
 	}
-	if len(c.Separator) > 1 {
+	if len(c.Separator) > 1 || c.Fields > MaxCells {
 		for i, p := range pairs {
 			pairs[i].Key = int32(c.KeyLength(block[p.Start : p.End-1]))
 		}

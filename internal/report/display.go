@@ -2,6 +2,8 @@
 package report
 
 import (
+	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -11,23 +13,36 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
+	"keyroute/internal/command"
 	"keyroute/internal/engine"
 	"keyroute/internal/safe"
 )
 
 // Display owns stderr while a job runs, so that lines and the progress bar do not mix.
 type Display struct {
-	mu  sync.Mutex
-	out io.Writer
-	bar *progressbar.ProgressBar
+	mu         sync.Mutex
+	out        io.Writer
+	onTerminal bool
+	bar        *progressbar.ProgressBar
 }
 
 // NewDisplay returns a Display of stderr. A quiet one shows nothing.
-func NewDisplay(quiet bool) *Display {
+func NewDisplay(ctx context.Context, quiet bool) *Display {
 	if quiet {
 		return &Display{out: io.Discard}
 	}
-	return &Display{out: os.Stderr}
+	return &Display{out: stderr{ctx}, onTerminal: term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb"}
+}
+
+// stderr gives up once the job is stopped, so that a reader who has stalled cannot hold up the clean-up.
+type stderr struct{ ctx context.Context }
+
+func (s stderr) Write(text []byte) (int, error) {
+	if s.ctx.Err() != nil {
+		return 0, s.ctx.Err()
+	}
+	held := bytes.Clone(text)
+	return command.Abandonable(s.ctx, func() (int, error) { return os.Stderr.Write(held) })
 }
 
 // Printf writes one message of localrun's own.
@@ -51,14 +66,14 @@ func (d *Display) write(text string) {
 
 func (d *Display) clearBar() {
 	if d.bar != nil {
-		fmt.Fprint(d.out, "\r\x1b[K")
+		fmt.Fprint(os.Stderr, "\r\x1b[K")
 	}
 }
 
 // Follow shows a job's progress until stop is called: a bar on a terminal, else a line now and then.
 func (d *Display) Follow(progress *engine.Progress, inputBytes int64) (stop func()) {
 	show, every := d.showLine, 5*time.Second
-	if d.out == os.Stderr && term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb" {
+	if d.onTerminal {
 		show, every = d.showBar, 100*time.Millisecond
 	}
 	stopping, stopped := make(chan struct{}), make(chan struct{})

@@ -50,7 +50,7 @@ type cursor struct {
 	record    []byte
 	keyLength int
 	rest      []byte
-	blocks    []block
+	blocks    segment
 	buffer    *[]byte
 	number    int
 	done      bool
@@ -58,12 +58,10 @@ type cursor struct {
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// Read calls use with a merge of the slice, and returns the merge's error or else that of use.
-// The bytes read are added to progress, which may be nil. The merge fails once ctx has ended.
+// Read is Shuffle.Read for a slice.
 func (s Slice) Read(ctx context.Context, progress *atomic.Int64, use func(*Merge) error) error {
 	m := &Merge{ctx: ctx, progress: progress, slice: s, cursors: make([]cursor, len(s.segments)), losers: make([]player, len(s.segments))}
-	for i, segment := range s.segments {
-		blocks := segment.blocks
+	for i, blocks := range s.segments {
 		before := func(bound string) int { // the last block that starts below bound
 			return sort.Search(len(blocks)-1, func(i int) bool { return blocks[i+1].first >= bound })
 		}
@@ -74,7 +72,9 @@ func (s Slice) Read(ctx context.Context, progress *atomic.Int64, use func(*Merge
 	}
 	err := use(m)
 	for i := range m.cursors {
-		buffers.Put(m.cursors[i].buffer)
+		if buffer := m.cursors[i].buffer; cap(*buffer) <= 2*blockSize {
+			buffers.Put(buffer)
+		}
 	}
 	return cmp.Or(m.err, err)
 }
@@ -227,7 +227,7 @@ func (m *Merge) load(c *cursor) bool {
 	if len(c.blocks) == 0 || m.err != nil {
 		return false
 	}
-	c.rest, m.err = m.slice.store.get(c.blocks[0], c.buffer)
+	c.rest, m.err = m.slice.store.get(c.blocks[0].block, c.buffer)
 	if c.blocks = c.blocks[1:]; m.progress != nil {
 		m.progress.Add(int64(len(c.rest)))
 	}

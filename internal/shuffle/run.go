@@ -1,6 +1,7 @@
 package shuffle
 
 import (
+	"cmp"
 	"encoding/binary"
 
 	"keyroute/internal/mem"
@@ -24,29 +25,22 @@ func cutRecord(data []byte) (record []byte, keyLength int, rest []byte) {
 	return data[:size], int(length), data[size:]
 }
 
-// firstKeyLimit keeps the index of blocks small when keys are long.
-const firstKeyLimit = 128
-
 // RunWriter writes records that are already in order of partition and key.
 type RunWriter struct {
-	store *store
-	// done takes each segment as it is finished.
-	done func(partition int, blocks []block, records int64)
+	shuffle *Shuffle
+	run     run
 
 	partition int
-	records   int64
-	blocks    []block
+	records   int64  // in pending
 	pending   []byte // the block being filled
+	page      page   // the index page being filled
+	entries   []byte
+	uncounted bool // its records are the shuffle's own, merged ahead
 }
 
 // NewRun returns a writer whose records follow those of lower sources that have the same key.
 func (s *Shuffle) NewRun(source int) *RunWriter {
-	return &RunWriter{store: s.store, done: func(partition int, blocks []block, records int64) {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.segments[partition] = append(s.segments[partition], segment{source, blocks})
-		s.records[partition] += records
-	}}
+	return &RunWriter{shuffle: s, run: run{source: source}}
 }
 
 // Add copies a record to the run.
@@ -77,13 +71,9 @@ func (w *RunWriter) Extend(partition, size, keyLength int) (record []byte, err e
 	return header[len(header):][:size+mem.ShortBytes], nil
 }
 
-func (w *RunWriter) makeRoom(partition, size int) (err error) {
-	if partition != w.partition {
-		err = w.Flush()
-		w.partition = partition
-	} else {
-		err = w.endBlock()
-	}
+func (w *RunWriter) makeRoom(partition, size int) error {
+	err := w.endBlock()
+	w.partition = partition
 	if need := max(size+maxHeader+mem.ShortBytes, blockSize); need != cap(w.pending) {
 		w.pending = make([]byte, 0, need)
 	}
@@ -94,21 +84,37 @@ func (w *RunWriter) endBlock() error {
 	if len(w.pending) == 0 {
 		return nil
 	}
-	b, err := w.store.put(w.pending)
-	if len(w.blocks) > 0 {
-		record, keyLength, _ := cutRecord(w.pending)
-		b.first = string(record[:min(keyLength, firstKeyLimit)])
+	b, err := w.shuffle.store.put(w.pending)
+	if !w.uncounted {
+		w.shuffle.count(w.partition, w.records, len(w.pending))
 	}
-	w.blocks, w.pending = append(w.blocks, b), w.pending[:0]
+	if w.page.last = int32(w.partition); len(w.entries) == 0 {
+		w.page.first = w.page.last
+	}
+	record, keyLength, _ := cutRecord(w.pending)
+	w.entries = appendEntry(w.entries, w.partition, b, record[:keyLength])
+	if w.pending, w.records = w.pending[:0], 0; err != nil || len(w.entries) < pageSize {
+		return err
+	}
+	return w.endPage()
+}
+
+func (w *RunWriter) endPage() (err error) {
+	if len(w.entries) > 0 {
+		w.page.block, err = w.shuffle.store.put(w.entries)
+		w.run.pages, w.entries = append(w.run.pages, w.page), w.entries[:0]
+	}
 	return err
 }
 
+func (w *RunWriter) finish() error { return cmp.Or(w.endBlock(), w.endPage()) }
+
 // Flush ends the run. Later records start another.
 func (w *RunWriter) Flush() error {
-	if err := w.endBlock(); err != nil || len(w.blocks) == 0 {
+	if err := w.finish(); err != nil || len(w.run.pages) == 0 {
 		return err
 	}
-	w.done(w.partition, w.blocks, w.records)
-	w.blocks, w.records = nil, 0
+	w.shuffle.add(w.run)
+	w.run.pages = nil
 	return nil
 }

@@ -11,10 +11,11 @@
 package shuffle
 
 import (
-	"cmp"
 	"context"
 	"slices"
+	"sort"
 	"sync"
+	"sync/atomic"
 )
 
 // Config sizes a Shuffle.
@@ -26,30 +27,35 @@ type Config struct {
 	MergeMemory int
 }
 
-// Shuffle holds runs. Any number may be written at once; reading starts when all are closed.
+// Shuffle holds runs. Any number may be written at once; reading starts when all are flushed.
 type Shuffle struct {
-	fanIn int
-	store *store
+	mergeMemory int
+	store       *store
 
-	mu       sync.Mutex
-	segments [][]segment // by partition
-	records  []int64
-}
-
-// segment is the part of one run that belongs to one partition.
-type segment struct {
-	source int
-	blocks []block
+	mu             sync.Mutex
+	runs           []run   // by source, then as they came
+	records, sizes []int64 // by partition
 }
 
 // New returns an empty Shuffle.
 func New(c Config) *Shuffle {
 	return &Shuffle{
-		fanIn:    min(max(c.MergeMemory/blockSize, 2), maxFanIn),
-		store:    &store{residentSize: c.Resident},
-		segments: make([][]segment, c.Partitions),
-		records:  make([]int64, c.Partitions),
+		mergeMemory: c.MergeMemory, store: &store{residentSize: c.Resident},
+		records: make([]int64, c.Partitions), sizes: make([]int64, c.Partitions),
 	}
+}
+
+func (s *Shuffle) add(r run) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.runs = slices.Insert(s.runs, sort.Search(len(s.runs), func(i int) bool { return s.runs[i].source > r.source }), r)
+}
+
+func (s *Shuffle) count(partition int, records int64, size int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.records[partition] += records
+	s.sizes[partition] += int64(size)
 }
 
 // Close frees the memory and disk space of all runs. No Merge may be used afterwards.
@@ -61,55 +67,67 @@ func (s *Shuffle) Records() []int64 { return s.records }
 // Spilled returns how many bytes went to disk.
 func (s *Shuffle) Spilled() int64 { return s.store.spilled() }
 
-// Slice is the records of one partition from one key up to another.
-type Slice struct {
-	Partition int
-	Size      int64 // roughly, in bytes
+// Sizes returns how many bytes each partition holds.
+func (s *Shuffle) Sizes() []int64 { return s.sizes }
 
-	store    *store
-	segments []segment
-	from, to string // "" is no bound
+// Read calls use with a merge of partition p, and returns the merge's error or else that of use.
+// The bytes read are added to progress, which may be nil. The merge fails once ctx has ended.
+// Different partitions may be read at once.
+func (s *Shuffle) Read(ctx context.Context, p int, progress *atomic.Int64, use func(*Merge) error) error {
+	segments, err := s.segments(ctx, p)
+	if err != nil {
+		return err
+	}
+	return Slice{store: s.store, segments: segments}.Read(ctx, progress, use)
 }
 
-// Partition returns all of partition p, merging ahead until one pass can read
-// what is left. Different partitions may be asked for at once.
-func (s *Shuffle) Partition(ctx context.Context, p int) (Slice, error) {
-	segments := s.segments[p]
-	slices.SortStableFunc(segments, func(a, b segment) int { return cmp.Compare(a.source, b.source) })
+// segments returns those of a partition, merging ahead until one pass can read what is left.
+func (s *Shuffle) segments(ctx context.Context, p int) (segments []segment, err error) {
+	var buffer []byte
+	for i := 0; i < len(s.runs) && s.records[p] > 0; i++ {
+		blocks, err := s.runs[i].segment(s.store, p, &buffer)
+		if err != nil {
+			return nil, err
+		}
+		if len(blocks) > 0 {
+			segments = append(segments, blocks)
+		}
+	}
 	// Only neighbours are merged, which keeps equal keys in order, and no more of them than needed.
-	for at := 0; len(segments) > s.fanIn; at++ {
-		n := min(s.fanIn, len(segments)-s.fanIn+1)
+	for at, fanIn := 0, s.fanIn(segments); len(segments) > fanIn; at++ {
+		n := min(fanIn, len(segments)-fanIn+1)
 		if at+n > len(segments) {
 			at = 0
 		}
 		merged, err := s.mergeAhead(ctx, segments[at:at+n])
 		if err != nil {
-			return Slice{}, err
+			return nil, err
 		}
 		segments = slices.Replace(segments, at, at+n, merged)
 	}
-	s.segments[p] = segments
-	whole := Slice{Partition: p, store: s.store, segments: segments}
-	for _, segment := range segments {
-		for _, b := range segment.blocks {
-			whole.Size += int64(b.size)
-		}
-	}
-	return whole, nil
+	return segments, nil
 }
 
-// Read calls use with a merge of partition p, and returns its error or the merge's.
-func (s *Shuffle) Read(ctx context.Context, p int, use func(*Merge) error) error {
-	whole, err := s.Partition(ctx, p)
-	if err != nil {
-		return err
+// fanIn returns how many segments a merge can hold a block of, even the largest. Two always go.
+func (s *Shuffle) fanIn(segments []segment) int {
+	needs := make([]int, len(segments))
+	for i, blocks := range segments {
+		for _, b := range blocks {
+			needs[i] = max(needs[i], blockSize, int(b.size))
+		}
 	}
-	return whole.Read(ctx, nil, use)
+	slices.Sort(needs)
+	n := 2
+	for left := s.mergeMemory; n < min(len(needs), maxFanIn); n++ {
+		if left -= needs[len(needs)-1-n]; left < 0 {
+			break
+		}
+	}
+	return n
 }
 
 func (s *Shuffle) mergeAhead(ctx context.Context, segments []segment) (segment, error) {
-	merged := segment{source: segments[0].source}
-	w := RunWriter{store: s.store, done: func(_ int, blocks []block, _ int64) { merged.blocks = blocks }}
+	w := RunWriter{shuffle: s, uncounted: true}
 	err := Slice{store: s.store, segments: segments}.Read(ctx, nil, func(in *Merge) error {
 		for in.Next() {
 			record, keyLength := in.Record()
@@ -117,32 +135,46 @@ func (s *Shuffle) mergeAhead(ctx context.Context, segments []segment) (segment, 
 				return err
 			}
 		}
-		return w.Flush()
+		return w.finish()
 	})
-	return merged, err
+	if err != nil {
+		return nil, err
+	}
+	return w.run.segment(s.store, 0, new([]byte))
 }
 
-// Divide cuts a whole partition between keys into slices that can be read at
-// the same time. Its runs must be sorted.
-func (whole Slice) Divide() []Slice {
+// Slice is the records of one partition from one key up to another.
+type Slice struct {
+	store    *store
+	segments []segment
+	from, to string // "" is no bound
+}
+
+// minSliceBlocks is enough work to be worth a task.
+const minSliceBlocks = 16
+
+// Divide cuts a partition between keys into slices that can be read at the same
+// time, or returns nil if it is too small for that. Its runs must be sorted.
+func (s *Shuffle) Divide(ctx context.Context, p int) ([]Slice, error) {
+	if s.sizes[p] < 2*minSliceBlocks*blockSize {
+		return nil, nil
+	}
+	segments, err := s.segments(ctx, p)
 	var firsts []string
-	for _, segment := range whole.segments {
-		for _, b := range segment.blocks[1:] {
+	for _, blocks := range segments {
+		for _, b := range blocks {
 			firsts = append(firsts, b.first)
 		}
 	}
 	slices.Sort(firsts)
 	// Every slice reads part of a block in vain from each segment, so it must span many more.
-	step := 16 + 8*len(whole.segments)
-	parts := []Slice{whole}
+	step := minSliceBlocks + 8*len(segments)
+	parts := []Slice{{store: s.store, segments: segments}}
 	for i := step; i+step/2 < len(firsts); i += step {
 		if last := &parts[len(parts)-1]; firsts[i] > last.from {
-			last.to, whole.from = firsts[i], firsts[i]
-			parts = append(parts, whole)
+			last.to = firsts[i]
+			parts = append(parts, Slice{store: s.store, segments: segments, from: firsts[i]})
 		}
 	}
-	for i := range parts {
-		parts[i].Size /= int64(len(parts))
-	}
-	return parts
+	return parts, err
 }

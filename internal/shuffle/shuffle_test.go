@@ -21,7 +21,7 @@ func readAll(into *[]string) func(*Merge) error {
 
 func TestSlicesJoinToTheWholePartition(t *testing.T) {
 	for _, prefix := range []string{"", strings.Repeat("long", firstKeyLimit/4-1)} {
-		runs := New(Config{Partitions: 1, Resident: 1 << 20, MergeMemory: 4 * blockSize})
+		runs := New(Config{Partitions: 1, Resident: 1 << 20, MergeMemory: blockSize})
 		sorter, random := NewSorter(1<<20), rand.New(rand.NewPCG(1, 0))
 		sorter.Run = runs.NewRun(0)
 		var want, got []string
@@ -34,8 +34,7 @@ func TestSlicesJoinToTheWholePartition(t *testing.T) {
 		}
 		slices.Sort(want)
 		err := sorter.Flush()
-		whole, partitionErr := runs.Partition(t.Context(), 0)
-		parts := whole.Divide()
+		parts, partitionErr := runs.Divide(t.Context(), 0)
 		for _, slice := range parts {
 			start := len(got)
 			err = errors.Join(err, partitionErr, slice.Read(t.Context(), nil, readAll(&got)))
@@ -62,7 +61,7 @@ func TestDamagedSpillIsDetected(t *testing.T) {
 			t.Fatal(err)
 		}
 		var got []string
-		if err := runs.Read(t.Context(), 0, readAll(&got)); !errors.Is(err, ErrDamaged) || got != nil {
+		if err := runs.Read(t.Context(), 0, nil, readAll(&got)); !errors.Is(err, ErrDamaged) || got != nil {
 			t.Errorf("%s: read %q, error %v", name, got, err)
 		}
 		runs.Close()

@@ -23,7 +23,7 @@ func (s *Sort) Read(ctx context.Context, use func(*Merge) error) error {
 	if err := s.sorter.Flush(); err != nil {
 		return err
 	}
-	return s.runs.Read(ctx, 0, use)
+	return s.runs.Read(ctx, 0, nil, use)
 }
 
 // Close frees the Sort's memory and disk space.

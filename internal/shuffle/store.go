@@ -14,12 +14,10 @@ import (
 // blockSize is the unit of storage: a merge holds one block of each spilled segment.
 const blockSize = 64 << 10
 
-// block locates some whole records. It stays in memory when they spill, and the
-// checksum with it.
+// block locates some stored bytes, and holds their checksum if they have spilled.
 type block struct {
 	offset    int64
 	size, sum uint32
-	first     string // the start of its first key, unless it is first in its segment
 }
 
 // ErrDamaged reports a spill that did not read back as it was written.

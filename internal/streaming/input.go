@@ -52,15 +52,7 @@ func readInput(o Options, r *reader) Input {
 
 // Files lists the input files.
 func (in *Input) Files() ([]input.File, error) {
-	var paths []string
-	for _, pattern := range in.patterns {
-		matches, err := input.Glob(pattern)
-		if err != nil {
-			return nil, err
-		}
-		paths = append(paths, matches...)
-	}
-	files, err := input.List(paths, in.recursive)
+	files, err := input.Glob(strings.Join(in.patterns, ","), in.recursive)
 	if errors.As(err, &input.NestedError{}) {
 		return nil, fmt.Errorf("%w: name its files with a glob, or pass -D %s=true", err, recursiveProperty)
 	}

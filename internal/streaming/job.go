@@ -69,7 +69,7 @@ func NewJob(o Options) (*Job, error) {
 		return nil, r.err
 	}
 	if j.Scheme, err = partition.SchemeOf(func(name string) string { return p[name] }); err != nil {
-		return nil, err
+		return nil, command.Usagef("%w", err)
 	}
 	if j.Output, err = input.LocalPath(o.first("output")); err != nil {
 		return nil, err

@@ -26,6 +26,9 @@ func (j *Job) lint(o Options, r *reader) {
 	if j.Order != nil && len(j.Order.Ranges) > 1 && j.Fields == nil && j.Reducers > 1 {
 		j.warn("keys sort by several fields but are hashed whole, so a secondary sort would split its groups between reducers: pass -partitioner %s and -D %s=-k1,1", partition.KeyFieldClass, partition.OptionsProperty)
 	}
+	if j.Aggregate && len(o["combiner"]) > 0 {
+		j.warn("-combiner does nothing with -reducer aggregate, which brings its own")
+	}
 	j.lintRanges("partitioner", j.Fields)
 	j.lintRanges("comparator", j.Order)
 	for _, name := range slices.Sorted(maps.Keys(p)) {

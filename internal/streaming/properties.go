@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"keyroute/internal/command"
 	"keyroute/internal/input"
 	"keyroute/internal/partition"
 )
@@ -183,7 +184,7 @@ type reader struct {
 
 func (r *reader) fail(format string, args ...any) {
 	if r.err == nil {
-		r.err = fmt.Errorf(format, args...)
+		r.err = command.Usagef(format, args...)
 	}
 }
 

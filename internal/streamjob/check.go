@@ -3,19 +3,15 @@ package streamjob
 import (
 	"context"
 	"fmt"
-	"hash/maphash"
 	"math"
 	"math/rand/v2"
 	"slices"
-	"sync"
 
 	"keyroute/internal/compare"
 	"keyroute/internal/counter"
 	"keyroute/internal/engine"
 	"keyroute/internal/input"
-	"keyroute/internal/lines"
 	"keyroute/internal/output"
-	"keyroute/internal/safe"
 )
 
 // freedom is one way in which a cluster may run a job differently.
@@ -127,38 +123,4 @@ func (r *Runner) tryFreedom(ctx context.Context, f freedom, usual, folder *outpu
 		return err
 	}
 	return fmt.Errorf("check failed: the result changes when %s\n%s\nlines lost (-) and gained (+):\n%s", f.name, f.lesson, difference)
-}
-
-// keyWatch notices a combiner that writes a key which it was not given.
-type keyWatch struct {
-	mu       sync.Mutex
-	invented string
-}
-
-// around returns combine(in), watched if w is not nil.
-func (w *keyWatch) around(combine func(blocks) blocks, in blocks, inSeparator string, cut lines.KeyCut) blocks {
-	if w == nil {
-		return combine(in)
-	}
-	// Only the first field is compared, which is the same however many of them make the key.
-	seed, given := maphash.MakeSeed(), map[uint64]bool{}
-	watch := func(source blocks, separator string, see func(key []byte)) blocks {
-		return func(use func([]byte) error) error {
-			return source(func(block []byte) error {
-				w.mu.Lock()
-				for line := range lines.All(block) {
-					line = line[:lines.KeyCut{Separator: separator}.KeyLength(line)]
-					see(line[:lines.KeyCut{Separator: cut.Separator}.KeyLength(line)])
-				}
-				w.mu.Unlock()
-				return use(block)
-			})
-		}
-	}
-	in = watch(in, inSeparator, func(key []byte) { given[maphash.Bytes(seed, key)] = true })
-	return watch(combine(in), inSeparator, func(key []byte) {
-		if w.invented == "" && !given[maphash.Bytes(seed, key)] {
-			w.invented = safe.Quote(key)
-		}
-	})
 }

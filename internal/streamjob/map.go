@@ -184,9 +184,9 @@ func (m *mapper) combined(ctx context.Context, t *task, times int, runs *shuffle
 			continue
 		}
 		j := newJoiner(m.ReduceCut, separator)
-		err := before.Read(ctx, p, func(in *shuffle.Merge) error {
+		err := before.Read(ctx, p, nil, func(in *shuffle.Merge) error {
 			combine := func(in blocks) blocks { return t.pipe(ctx, m.Combiner, in.feed) }
-			out := m.keyWatch.around(combine, m.newPairReader(in).blocks, m.ReduceSeparator, m.ReduceCut)
+			out := m.keyWatch.around(combine, m.newPairReader(in).blocks, records, m.ReduceSeparator, m.ReduceCut)
 			return t.collect(out, j, func([]byte) int { return p }, to.Add)
 		})
 		if err != nil {

@@ -48,7 +48,7 @@ func (r *run) replay(ctx context.Context, isMap bool, number int, out io.Writer)
 		return nil
 	}
 	r.log = r.Log
-	return runs.Read(ctx, number, func(in *shuffle.Merge) error { return r.reduce(ctx, number, in, out) })
+	return runs.Read(ctx, number, nil, func(in *shuffle.Merge) error { return r.reduce(ctx, number, in, out) })
 }
 
 type replayMapper struct {

@@ -42,7 +42,10 @@ func (t *Table) makeRoom(keys, textBytes int) error {
 		if err := t.Flush(); err != nil {
 			return err
 		}
-		if !repeats && t.size > cachedSize && 2*keys < cachedSize {
+		if t.arena != nil { // the next keys may divide the memory differently between slots and arena
+			t.Close()
+			t.size = 0
+		} else if !repeats && t.size > cachedSize && 2*keys < cachedSize {
 			t.trialSize = cachedSize
 			if err := t.resize(cachedSize); err != nil {
 				return err

@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"testing"
 )
 
@@ -24,6 +26,9 @@ func Main(m *testing.M) {
 	defer os.RemoveAll(dir)
 	build := exec.Command("go", "build", "-o", dir)
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if Raced() {
+		build.Args, build.Env = append(build.Args, "-race"), os.Environ()
+	}
 	if cover := os.Getenv("KEYROUTE_COVER"); cover != "" {
 		build.Args = append(build.Args, "-cover")
 		_ = os.Setenv("GOCOVERDIR", cover)
@@ -33,6 +38,12 @@ func Main(m *testing.M) {
 		panic(fmt.Sprintf("go build: %v\n%s", err, out))
 	}
 	m.Run()
+}
+
+// Raced reports whether the test, and so the commands, have the race detector.
+func Raced() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
 
 // Dir returns the folder that holds the commands.

@@ -20,8 +20,8 @@ type plainReader struct {
 	doubts                []bool
 	anyDoubt              bool
 
-	spans    []decimal.Span
-	squeezed [2][]int32
+	spans []decimal.Span
+	own   []int32
 }
 
 // read returns which lines it doubts, or nil if there is none.
@@ -30,8 +30,13 @@ func (p *plainReader) read(index *lines.Index, separator string, layout *Layout,
 	p.text, p.starts, p.stops = index.Text[:len(index.Text)+lines.Slack], index.Marks, index.Marks[1:]
 	p.bounds = append(append(p.bounds[:0], 0), index.Ends...)
 	p.doubts, p.anyDoubt = append(p.doubts[:0], make([]bool, count)...), false
+	if len(index.Marks) > lines.MaxCells {
+		p.doubt(0)
+	}
 	if separator == lines.Spaces {
 		p.dropEmptyCells()
+	} else if (separator == "," || separator == ";") && bytes.IndexByte(index.Text, '"') >= 0 {
+		p.dropQuotes()
 	}
 	for _, odd := range []byte(oddBytes(separator, layout.Separator != "")) {
 		p.doubtLinesWith(index, odd)
@@ -63,57 +68,6 @@ func (p *plainReader) read(index *lines.Index, separator string, layout *Layout,
 
 func (p *plainReader) doubt(line int) { p.doubts[line], p.anyDoubt = true, true }
 
-// dropEmptyCells makes a run of spaces count as one separator.
-func (p *plainReader) dropEmptyCells() {
-	marks := p.starts
-	for i := range p.squeezed {
-		p.squeezed[i] = slices.Grow(p.squeezed[i][:0], len(marks))[:len(marks)]
-	}
-	starts, stops := p.squeezed[0], p.squeezed[1]
-	var cell, kept int32
-	for line, end := range p.bounds {
-		for ; cell < end; cell++ {
-			starts[kept], stops[kept] = marks[cell], marks[cell+1]
-			kept += int32(uint32(marks[cell]+1-marks[cell+1]) >> 31)
-		}
-		// A BOM before a space would count as a cell.
-		if first := p.bounds[max(line-1, 0)]; first < kept && p.text[starts[first]+1] == lines.BOM[0] {
-			p.doubt(line - 1)
-		}
-		p.bounds[line] = kept
-	}
-	p.starts, p.stops = starts[:kept], stops[:kept]
-}
-
-// oddBytes returns the bytes that make a line mean something else than the index says.
-func oddBytes(separator string, fixed bool) string {
-	switch {
-	case len(separator) > 1:
-		return "\n" // the index knows only its first byte
-	case separator == "\t":
-		return ""
-	case separator == ";" || fixed:
-		return "\t\""
-	case separator == ",":
-		return "\t;\""
-	}
-	return "\t;,"
-}
-
-func (p *plainReader) doubtLinesWith(index *lines.Index, odd byte) {
-	for line, from := 0, 0; ; {
-		at := bytes.IndexByte(index.Text[from:], odd)
-		if at < 0 {
-			return
-		}
-		for int(index.Marks[index.Ends[line]]) < from+at {
-			line++
-		}
-		p.doubt(line)
-		from = int(index.Marks[index.Ends[line]]) + 1
-	}
-}
-
 // checkUsual doubts the lines that may not be in one of the usual layouts.
 func (p *plainReader) checkUsual(keyColumn int) {
 	text, stops, first := p.text, p.stops, int32(0)
@@ -129,19 +83,24 @@ func (p *plainReader) checkUsual(keyColumn int) {
 }
 
 func (p *plainReader) endsWithStatus(keyColumn, columns int, last int32) bool {
-	if key, ok := position(keyColumn, columns); !ok || key >= columns-3 || columns > fullColumns && p.startsFull(last+1-int32(columns)) {
+	if key, ok := position(keyColumn, columns); !ok || key >= columns-3 || columns >= joinedColumns && p.mayBeTwoRows(last+1-int32(columns), last) {
 		return false
 	}
 	status, ok := decimal.Parse(p.text[p.starts[last]+1:], int(p.stops[last]-p.starts[last]-1))
 	return ok && isStatus(status)
 }
 
-// startsFull reports whether a wide row may have numbers where the full layout does.
-func (p *plainReader) startsFull(first int32) bool {
-	return !slices.ContainsFunc(p.starts[first+categoryColumn:first+fullColumns], func(start int32) bool {
-		c := p.text[start+1]
-		return c-'0' > 9 && c != ' ' && c != '"'
-	})
+// mayBeTwoRows is true of every row that checkWide or checkJoined refuses, and of few others.
+func (p *plainReader) mayBeTwoRows(first, last int32) bool {
+	mayBeNumbers := func(from, to int32) bool {
+		return !slices.ContainsFunc(p.starts[from:to], func(start int32) bool { return p.text[start+1] > '9' })
+	}
+	for phone := first + joinedColumns/2 + 1; phone <= last-3; phone++ {
+		if p.stops[phone]-p.starts[phone] > minPhoneDigits && mayBeNumbers(phone-3, phone+1) {
+			return true
+		}
+	}
+	return last-first >= fullColumns && mayBeNumbers(first+categoryColumn, first+fullColumns)
 }
 
 func (p *plainReader) checkWidth(needed int) {
@@ -194,10 +153,10 @@ func (p *plainReader) readPhones(column int, phones []decimal.Key) {
 		if phone.Len() == mobileDigits {
 			continue
 		}
-		digits := p.text[spans[line].At:][:phone.Len()]
-		if code := countryCode(digits); code > 0 {
-			phones[line] = decimal.ParseKey(digits[code:])
-		} else if len(digits) < minPhoneDigits || p.mayBeMobile(p.bounds[line]+defaultKey) {
+		if phone.Len() < minPhoneDigits || phone.Len() > mobileDigits {
+			phone, _ = parsePhone(bytes.Trim(p.text[spans[line].At:][:spans[line].Len], " "))
+		}
+		if phones[line] = phone; phone.Len() < minPhoneDigits || phone.Len() != mobileDigits && p.mayBeMobile(p.bounds[line]+defaultKey) {
 			p.doubt(line)
 		}
 	}

@@ -23,7 +23,7 @@ func RunReducer(format *Format, paths []string, stdout io.Writer) error {
 	if asCombiner && *format != (Format{NoTotal: true}) {
 		return errors.New("as a combiner, reducer would count its totals twice: drop -combiner, since mapper sums by itself")
 	}
-	r := &reducer{totals: NewTotals(format, DefaultMemory, stdout)}
+	r := &reducer{totals: NewTotals(format, DefaultMemory, stdout), asCombiner: asCombiner}
 	defer r.totals.Close()
 	beat := counter.Heartbeat(func() string { return fmt.Sprintf("%d lines read", r.place.Line) })
 	err := input.ReadAll(context.Background(), paths, func(name string, text io.Reader) error {
@@ -48,8 +48,9 @@ type reducer struct {
 	place  Place
 	values []uint64
 
-	routed   bool
-	previous []byte // route field and key
+	asCombiner bool
+	routed     bool
+	previous   []byte // route field and key
 	// Hadoop orders keys and sort orders lines. These differ for keys with bytes below tab, and either will do.
 	keysOutOfOrder, linesOutOfOrder bool
 }
@@ -126,6 +127,8 @@ func (r *reducer) setShape(width int, routed bool) error {
 	switch {
 	case width == 0:
 		return badLine("the line has a key and no values")
+	case routed && r.asCombiner:
+		return errors.New("as a combiner, reducer would drop the route field: drop -combiner, since mapper sums by itself")
 	case r.values == nil:
 		r.values, r.routed = make([]uint64, width), routed
 		return r.totals.format.CheckWidth(width)

@@ -86,16 +86,19 @@ func (r *rowReader) read(line []byte) (verdict, *fault) {
 		separator = lines.Separator(line)
 	}
 	cells, closed := r.cells.Cut(line, separator)
-	if len(lines.TrimEmpty(cells)) == 0 {
+	if len(lines.TrimEmpty(cells)) == 0 && len(cells) <= lines.MaxCells {
 		return blank, nil
 	}
-	columns := r.Values
+	if len(cells) > lines.MaxCells {
+		return bad, &fault{badLayout, fmt.Sprintf("the line has more than %d columns", lines.MaxCells), "put each row on a line of its own"}
+	}
+	columns, full := r.Values, len(cells) == fullColumns
 	if columns == nil {
-		if columns = usualValues; len(cells) != fullColumns {
+		if columns = usualValues; !full {
 			cells = lines.TrimEmpty(cells)
 		}
 	}
-	f := r.readCells(cells, columns, separator)
+	f := r.readCells(cells, columns, full, separator)
 	if !closed {
 		f = &fault{badQuote, "a quote is not closed", "keep each row on one line"}
 	}
@@ -122,11 +125,11 @@ func (r *rowReader) read(line []byte) (verdict, *fault) {
 	return bad, f
 }
 
-func (r *rowReader) readCells(cells [][]byte, columns []int, separator string) *fault {
+func (r *rowReader) readCells(cells [][]byte, columns []int, full bool, separator string) *fault {
 	n := len(cells)
 	key, ok := position(r.keyColumn(), n)
 	if r.Values == nil {
-		if f := checkUsual(cells, key, separator); f != nil {
+		if f := checkUsual(cells, full, key, separator); f != nil {
 			return f
 		}
 	}

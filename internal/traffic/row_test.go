@@ -71,7 +71,10 @@ func TestRowRules(t *testing.T) {
 		"1|13700001033|5|7|200":                             "too few columns (1)",
 		"2024-03-01|137-0000-1033|5|7|200":                  "too few columns (1)",
 		"0\t" + full("13700001033", "5"):                    `column 2, "1700000000000", is not a mobile number, but column 3 is`,
-		full("13700001033", "5") + full("13800001931", "6"): "the line has 21 columns, but a status in column 11 too",
+		full("13700001033", "5") + full("13800001931", "6"): `column 11, "2001700000000000", looks like a status with the next row`,
+		"1,13800000001,5,7,200\ufeff2,13900000002,1,2,200":  `column 5, "200\ufeff2", looks like a status`,
+		"t,13800000002,m,i,h,c,extra,3,4,1000,2000,":        `column 11, "2000", is not an HTTP status`,
+		strings.Repeat(",", lines.MaxCells) + "1":           "the line has more than 65536 columns",
 		full("13700001033", "5") + "\t200":                  "the line has 12 columns, but a status in column 11 too",
 		"1,13700001033,m,i,h,c,1,2,2,826,40,916,200":        `column 12, "916", may be the end of a number`,
 		"1 13700001033 m i h two words 1 2 5 7 200":         good,
@@ -135,7 +138,11 @@ func TestScannerFollowsTheRules(t *testing.T) {
 			for range rapid.IntRange(0, 2).Draw(t, "changes") {
 				cells[rapid.IntRange(0, len(cells)-1).Draw(t, "at")] = odd.Draw(t, "cell")
 			}
-			text.WriteString(strings.Join(cells, rapid.OneOf(rapid.Just(separator), rapid.Just(separator), separators).Draw(t, "this")) + "\n")
+			if rapid.IntRange(0, 3).Draw(t, "quoted") == 0 {
+				cells = strings.Split(`"`+strings.Join(cells, "\"\x00\"")+`"`, "\x00")
+			}
+			text.WriteString(strings.Join(cells, rapid.OneOf(rapid.Just(separator), rapid.Just(separator), separators).Draw(t, "this")))
+			text.WriteString(rapid.SampledFrom([]string{"\n", "\n", "\n", ""}).Draw(t, "end"))
 		}
 		for _, layout := range layouts {
 			checkScanner(t, layout, text.String())

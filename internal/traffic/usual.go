@@ -2,6 +2,7 @@ package traffic
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 
 	"keyroute/internal/lines"
@@ -13,14 +14,15 @@ const (
 	defaultKey     = 2
 	categoryColumn = 6
 	fullColumns    = 11
+	joinedColumns  = 9 // two of the narrowest rows, which then share a cell
 )
 
 var usualValues = []int{-3, -2}
 
 // checkUsual makes sure that the two cells before the last are up and down.
-func checkUsual(cells [][]byte, key int, separator string) *fault {
+func checkUsual(cells [][]byte, full bool, key int, separator string) *fault {
 	switch n := len(cells); {
-	case n == fullColumns:
+	case full:
 		// A spreadsheet pads a row that lacks one column, which moves its status under down.
 		if len(cells[n-1]) == 0 && isStatusCell(cells[n-2]) && isNumeric(cells[categoryColumn-1]) {
 			return &fault{badLayout, "column 11 is empty and column 10 may be the down bytes or the status", "drop the empty cell, or " + nameColumns}
@@ -30,28 +32,44 @@ func checkUsual(cells [][]byte, key int, separator string) *fault {
 	case !isStatusCell(cells[n-1]):
 		what := cellFault(cells, n-1, "is not an HTTP status") + fmt.Sprintf(", and the line has %d columns, not %d", n, fullColumns)
 		return &fault{badLayout, what, "if the row is not cut short, " + nameColumns}
-	case n > fullColumns:
-		return checkWide(cells, separator)
+	default:
+		return cmp.Or(checkJoined(cells), checkWide(cells, separator))
+	}
+	return nil
+}
+
+// checkJoined refuses two rows in one line, as cat makes of a file that lacks its last line end.
+// The first row's status then runs into the second's first cell.
+func checkJoined(cells [][]byte) *fault {
+	for i := joinedColumns / 2; i+joinedColumns/2 < len(cells); i++ {
+		if seam := bytes.TrimLeft(cells[i], `"`); len(seam) > 3 && isStatusCell(seam[:3]) && isNumeric(cells[i-1]) && isNumeric(cells[i-2]) {
+			if _, isPhone := parsePhone(cells[i+1]); isPhone {
+				return &fault{badLayout, cellFault(cells, i, "looks like a status with the next row run into it"), "end each file with a line end before joining them, or " + nameColumns}
+			}
+		}
 	}
 	return nil
 }
 
 // checkWide refuses a row that starts in the full layout, and so has two readings.
 func checkWide(cells [][]byte, separator string) *fault {
+	if len(cells) <= fullColumns {
+		return nil
+	}
 	for _, cell := range cells[categoryColumn:fullColumns] {
 		if cell = lines.Unquote(cell); len(cell) == 0 || cell[0]-'0' > 9 {
 			return nil
 		}
 	}
-	n, status := len(cells), lines.Unquote(cells[fullColumns-1])
+	n := len(cells)
 	for i := n - 3; i < n-1; i++ {
 		if (separator == "," || separator == lines.Spaces) && len(cells[i]) == 3 && len(cells[i-1]) <= 3 {
 			return &fault{badLayout, cellFault(cells, i, "may be the end of a number that was cut at its thousands"), "save plain digits, or " + nameColumns}
 		}
 	}
-	if len(status) == 3 && isStatusCell(status) || len(status) > 3 && n >= 2*fullColumns-1 && isStatusCell(status[:3]) {
+	if isStatusCell(cells[fullColumns-1]) {
 		what := fmt.Sprintf("the line has %d columns, but a status in column %d too", n, fullColumns)
-		return &fault{badLayout, what, "if it is not two rows that ran together, " + nameColumns}
+		return &fault{badLayout, what, nameColumns}
 	}
 	return nil
 }

@@ -32,6 +32,7 @@ type Job struct {
 	Parts  []Part
 
 	splits      []input.Split
+	scanned     []bool // by split
 	partitionOf partition.Func
 	mu          sync.Mutex
 }
@@ -46,7 +47,7 @@ func (j *Job) Run(ctx context.Context, folder *output.Folder) error {
 	if err := j.plan(ctx); err != nil {
 		return err
 	}
-	j.Parts = make([]Part, j.Reducers)
+	j.Parts, j.scanned = make([]Part, j.Reducers), make([]bool, len(j.splits))
 	job := engine.Job{
 		Resources: j.Resources, Maps: len(j.splits), Reducers: j.Reducers, Progress: &j.Progress,
 		NewMapper: j.newMapper, Reduce: j.reduce, Divisible: !j.Format.Ranked(),
@@ -54,13 +55,26 @@ func (j *Job) Run(ctx context.Context, folder *output.Folder) error {
 	_, err := job.Run(ctx, folder)
 	rows := j.Counts.Shown
 	if bad := (*traffic.BadRow)(nil); errors.As(err, &bad) {
-		rows = []*traffic.BadRow{bad}
+		bad = j.firstBadRow(ctx, bad)
+		rows, err = []*traffic.BadRow{bad}, bad
 	}
 	j.locate(ctx, rows)
 	if err != nil {
 		return err
 	}
 	return j.Counts.CheckUsable(0)
+}
+
+// firstBadRow finishes the earlier splits that a bad row interrupted, so that which
+// row is reported does not depend on the number of workers.
+func (j *Job) firstBadRow(ctx context.Context, found *traffic.BadRow) *traffic.BadRow {
+	scanner := traffic.NewScanner(&j.Layout, func(*tally.Batch) error { return nil })
+	for task := range found.Split {
+		if earlier := (*traffic.BadRow)(nil); !j.scanned[task] && !j.splits[task].Stream && errors.As(j.scan(ctx, task, scanner), &earlier) {
+			return earlier
+		}
+	}
+	return found
 }
 
 // locate numbers rows from the start of their files. Only bad rows need that, so
@@ -92,16 +106,22 @@ func (j *Job) newMapper(runs *shuffle.Shuffle) engine.Mapper {
 }
 
 func (m *mapper) Map(ctx context.Context, task int) error {
-	split := m.splits[task]
+	err := m.scan(ctx, task, m.scanner)
+	m.scanned[task] = err == nil
+	return err
+}
+
+func (j *Job) scan(ctx context.Context, task int, scanner *traffic.Scanner) error {
+	split := j.splits[task]
 	place := traffic.Place{File: split.Path, Line: 1, SplitStart: split.Start, Split: task}
-	return split.Read(ctx, &m.Progress.Mapped, func(stored *input.Text) (err error) {
+	return split.Read(ctx, &j.Progress.Mapped, func(stored *input.Text) (err error) {
 		var text io.Reader = stored
 		if split.Start == 0 {
 			if text, _, err = input.DecodeUTF16(text); err != nil {
 				return err
 			}
 		}
-		return m.scanner.Read(place, text)
+		return scanner.Read(place, text)
 	})
 }
 

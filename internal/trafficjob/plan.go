@@ -18,22 +18,19 @@ const splitSize = 8 << 20
 // Find returns the files that the --input paths stand for. A path that exists
 // is taken as it is; any other is read as Streaming would, with commas and globs.
 func Find(patterns []string) ([]input.File, error) {
-	var paths []string
-	for _, pattern := range patterns {
-		if pattern == "-" {
-			pattern = "/dev/stdin"
+	var files []input.File
+	var err error
+	for i := 0; i < len(patterns) && err == nil; i++ {
+		var more []input.File
+		if _, statErr := os.Stat(patterns[i]); patterns[i] == "-" {
+			more = []input.File{input.Stdin}
+		} else if statErr == nil {
+			more, err = input.List(patterns[i:i+1], false)
+		} else {
+			more, err = input.Glob(patterns[i], false)
 		}
-		if _, err := os.Stat(pattern); err == nil {
-			paths = append(paths, pattern)
-			continue
-		}
-		matches, err := input.Glob(pattern)
-		if err != nil {
-			return nil, err
-		}
-		paths = append(paths, matches...)
+		files = append(files, more...)
 	}
-	files, err := input.List(paths, false)
 	if nested := (input.NestedError{}); errors.As(err, &nested) {
 		return nil, fmt.Errorf("%w: name the files with a pattern, as in --input 'logs/*/*.gz'", err)
 	}
