@@ -114,7 +114,7 @@ func (r *rowReader) read(line []byte) (verdict, *fault) {
 			return bad, &fault{badLayout, "the header has down before up", "pass --values=-2,-3"}
 		}
 		return heading, nil
-	case r.Separator == "" && f.cause != badValue:
+	case r.Separator == "" && (f.cause == badLayout || separator == lines.Spaces):
 		for _, other := range []string{"|", "\x01", "，", ","} {
 			if other != separator && bytes.Count(line, []byte(other)) >= 2 {
 				f.cure = fmt.Sprintf("if %q separates the columns, pass it as --separator; else %s", other, f.cure)

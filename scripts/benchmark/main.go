@@ -42,7 +42,7 @@ func main() {
 	list := flag.Bool("list", false, "list the workloads")
 	show := flag.Bool("print", false, "generate the inputs, and print the commands instead of running them")
 	noRun := flag.Bool("no-run", false, "run nothing, for --report")
-	reportDir := flag.String("report", "", "write speed-table.md and speed.svg into `dir`, from the latest result of each workload")
+	reportDir := flag.String("report", "", "write speed.md and speed.svg into `dir`, from the latest result of each workload")
 	flag.Usage = func() {
 		fmt.Fprint(os.Stderr, usage)
 		flag.PrintDefaults()

@@ -36,8 +36,11 @@ func times(ratio float64) string {
 	return fmt.Sprintf("%.3gx", ratio)
 }
 
-// report writes speed-table.md and speed.svg into dir, from the latest saved
-// result of every workload.
+// The rest of speed.md is written by hand, and kept.
+const tableStart, tableEnd = "<!-- from scripts/bench --report -->\n", "<!-- end of the report -->\n"
+
+// report writes the table in speed.md, and speed.svg, into dir, from the latest
+// saved result of every workload.
 func (b *bench) report(dir string) error {
 	var (
 		standings []standing
@@ -71,11 +74,16 @@ func (b *bench) report(dir string) error {
 		slices.Sort(setups[name])
 		text += fmt.Sprintf("| %s | %s |\n", name, strings.Join(slices.Compact(setups[name]), "; "))
 	}
-	if err := os.MkdirAll(dir, 0o755); err != nil {
+	path := filepath.Join(dir, "speed.md")
+	page, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
+	before, rest, _ := strings.Cut(string(page), tableStart)
+	_, after, _ := strings.Cut(rest, tableEnd)
 	return errors.Join(
-		os.WriteFile(filepath.Join(dir, "speed-table.md"), []byte(text), 0o644),
+		os.MkdirAll(dir, 0o755),
+		os.WriteFile(path, []byte(before+tableStart+text+tableEnd+after), 0o644),
 		os.WriteFile(filepath.Join(dir, "speed.svg"), []byte(chart(standings)), 0o644),
 	)
 }
