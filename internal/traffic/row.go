@@ -1,61 +1,14 @@
-// Package traffic is the job itself: the rules that read a row of a traffic log,
-// and the map and reduce steps that the two binaries and localrun traffic share.
 package traffic
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"slices"
-	"unicode"
 
 	"keyroute/internal/decimal"
 	"keyroute/internal/lines"
 	"keyroute/internal/partition"
-	"keyroute/internal/safe"
 )
-
-// Layout says how rows are read. Columns count from 1, or back from the end if negative.
-type Layout struct {
-	Key       int   // 0 for the usual one
-	Values    []int // nil for the up and down bytes of the usual layouts
-	TextKey   bool
-	Separator string // "" to let each line decide
-	SkipBad   bool
-}
-
-// keyColumn returns the column of the key.
-func (l *Layout) keyColumn() int { return cmp.Or(l.Key, defaultKey) }
-
-// Width returns the number of values in a row.
-func (l *Layout) Width() int { return cmp.Or(len(l.Values), len(usualValues)) }
-
-// position returns the index of a column in a row of n cells, if there is one.
-func position(column, n int) (index int, ok bool) {
-	if index = column - 1; column < 0 {
-		index = n + column
-	}
-	return index, uint(index) < uint(n)
-}
-
-// cause is why a line is bad. Its text names a counter.
-type cause string
-
-const (
-	badText   cause = "not text"
-	badQuote  cause = "open quote"
-	badLayout cause = "other layout"
-	badKey    cause = "bad key"
-	badValue  cause = "bad value"
-)
-
-// fault describes a bad line.
-type fault struct {
-	cause      cause
-	what, cure string
-}
-
-const nameColumns = "name the columns with --key and --values"
 
 // rowReader applies every row rule to one line at a time.
 type rowReader struct {
@@ -86,11 +39,11 @@ func (r *rowReader) read(line []byte) (verdict, *fault) {
 		separator = lines.Separator(line)
 	}
 	cells, closed := r.cells.Cut(line, separator)
-	if len(lines.TrimEmpty(cells)) == 0 && len(cells) <= lines.MaxCells {
-		return blank, nil
-	}
 	if len(cells) > lines.MaxCells {
 		return bad, &fault{badLayout, fmt.Sprintf("the line has more than %d columns", lines.MaxCells), "put each row on a line of its own"}
+	}
+	if len(lines.TrimEmpty(cells)) == 0 {
+		return blank, nil
 	}
 	columns, full := r.Values, len(cells) == fullColumns
 	if columns == nil {
@@ -183,19 +136,6 @@ func (r *rowReader) readKey(cell []byte) (problem string) {
 	return ""
 }
 
-// keyCure does not offer text keys for a damaged phone number, which would then count as another subscriber.
-func (r *rowReader) keyCure(cell []byte) string {
-	switch {
-	case len(cell) == 0:
-		return "remove the line if it is a total, or name the key's column with --key"
-	case r.TextKey:
-		return "name another column with --key"
-	case bytes.ContainsAny(cell, "0123456789") && len(bytes.TrimFunc(cell, func(c rune) bool { return !unicode.IsLetter(c) || c == 'E' })) == 0:
-		return "save phone numbers as plain digits, or name their column with --key"
-	}
-	return "name the key's column with --key, or pass --key-type text if keys are not phone numbers"
-}
-
 func (r *rowReader) isHeading(line []byte, cells [][]byte, columns []int) bool {
 	if key, ok := position(r.keyColumn(), len(cells)); ok {
 		if _, isPhone := parsePhone(cells[key]); isPhone {
@@ -206,14 +146,6 @@ func (r *rowReader) isHeading(line []byte, cells [][]byte, columns []int) bool {
 		i, ok := position(column, len(cells))
 		return ok && isNumeric(cells[i])
 	})
-}
-
-func missingColumn(column, n int) *fault {
-	return &fault{badLayout, fmt.Sprintf("there is no column %d: the line has %d", column, n), nameColumns}
-}
-
-func cellFault(cells [][]byte, index int, problem string) string {
-	return fmt.Sprintf("column %d, %s, %s", index+1, safe.Quote(cells[index]), problem)
 }
 
 // PhoneReader returns a function that gives the phone number of a row in one of the
