@@ -23,11 +23,12 @@ type Resources struct {
 // minTaskMemory keeps many workers from dividing the memory into uselessly small shares.
 const minTaskMemory = 4 << 10
 
-func (r Resources) workers() int { return max(min(r.Workers, r.Memory/2/minTaskMemory), 1) }
+// Running returns how many tasks run at once.
+func (r Resources) Running() int { return max(min(r.Workers, r.Memory/2/minTaskMemory), 1) }
 
 // TaskMemory is what one running task may use. Half of the memory holds sorted
 // runs, and the workers share the other half.
-func (r Resources) TaskMemory() int { return r.Memory / 2 / r.workers() }
+func (r Resources) TaskMemory() int { return r.Memory / 2 / r.Running() }
 
 // Mapper runs the map tasks of one worker, one after another.
 type Mapper interface {
@@ -65,22 +66,25 @@ type Result struct {
 	Spilled int64   // bytes
 }
 
-// Run runs the job into folder, which it leaves to the caller to publish or discard.
-// The first task to fail stops the others, and its error is returned.
+// Run runs the job into folder. The first task to fail stops the others, and its error is returned.
 func (j *Job) Run(ctx context.Context, folder *output.Folder) (Result, error) {
-	runs, err := j.MapAll(ctx)
-	if err != nil {
-		return Result{}, err
-	}
+	runs := j.NewShuffle()
 	defer runs.Close()
-	err = j.reduceAll(ctx, runs, folder)
+	err := j.MapAll(ctx, runs)
+	if err == nil {
+		err = j.ReduceAll(ctx, runs, folder)
+	}
 	return Result{runs.Records(), runs.Spilled()}, err
 }
 
-// MapAll runs only the map tasks. The caller closes the result.
-func (j *Job) MapAll(ctx context.Context) (*shuffle.Shuffle, error) {
-	runs := shuffle.New(shuffle.Config{Partitions: j.Reducers, Resident: j.Memory / 2, MergeMemory: j.TaskMemory() / 2})
-	err := j.share(ctx, j.Maps, func(ctx context.Context, tasks iter.Seq[int]) error {
+// NewShuffle returns the job's shuffle, for a caller that runs the phases itself.
+func (j *Job) NewShuffle() *shuffle.Shuffle {
+	return shuffle.New(shuffle.Config{Partitions: j.Reducers, Resident: j.Memory / 2, MergeMemory: j.TaskMemory() / 2})
+}
+
+// MapAll runs the map tasks.
+func (j *Job) MapAll(ctx context.Context, runs *shuffle.Shuffle) error {
+	return j.share(ctx, j.Maps, func(ctx context.Context, tasks iter.Seq[int]) error {
 		mapper := j.NewMapper(runs)
 		defer mapper.Close()
 		for task := range tasks {
@@ -93,16 +97,11 @@ func (j *Job) MapAll(ctx context.Context) (*shuffle.Shuffle, error) {
 		}
 		return mapper.Flush()
 	})
-	if err != nil {
-		runs.Close()
-		return nil, err
-	}
-	return runs, nil
 }
 
 // MapOnly runs a job without reducers: each map task writes a part file.
 func (j *Job) MapOnly(ctx context.Context, folder *output.Folder, run func(ctx context.Context, task int, out io.Writer) error) error {
-	return j.each(ctx, j.Maps, func(ctx context.Context, task int) error {
+	return j.Each(ctx, j.Maps, func(ctx context.Context, task int) error {
 		part := j.newPart(folder, task)
 		return part.finish(run(ctx, task, part))
 	})
@@ -119,7 +118,7 @@ func (r Resources) share(ctx context.Context, n int, work func(context.Context, 
 			}
 		}
 	}
-	for range min(r.workers(), n) {
+	for range min(r.Running(), n) {
 		group.Go(func() error { return work(groupCtx, tasks) })
 	}
 	err := group.Wait()
@@ -129,7 +128,8 @@ func (r Resources) share(ctx context.Context, n int, work func(context.Context, 
 	return err
 }
 
-func (r Resources) each(ctx context.Context, n int, run func(ctx context.Context, task int) error) error {
+// Each runs n tasks on the workers, and stops at the first that fails.
+func (r Resources) Each(ctx context.Context, n int, run func(ctx context.Context, task int) error) error {
 	return r.share(ctx, n, func(ctx context.Context, tasks iter.Seq[int]) error {
 		for task := range tasks {
 			if err := run(ctx, task); err != nil {

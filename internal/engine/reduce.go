@@ -19,10 +19,11 @@ type piece struct {
 	last       bool
 }
 
-func (j *Job) reduceAll(ctx context.Context, runs *shuffle.Shuffle, folder *output.Folder) error {
+// ReduceAll runs the reduce tasks.
+func (j *Job) ReduceAll(ctx context.Context, runs *shuffle.Shuffle, folder *output.Folder) error {
 	slices := make([][]shuffle.Slice, j.Reducers)
 	if j.Divisible {
-		err := j.each(ctx, j.Reducers, func(ctx context.Context, partition int) (err error) {
+		err := j.Each(ctx, j.Reducers, func(ctx context.Context, partition int) (err error) {
 			slices[partition], err = runs.Divide(ctx, partition)
 			return err
 		})
@@ -44,7 +45,7 @@ func (j *Job) reduceAll(ctx context.Context, runs *shuffle.Shuffle, folder *outp
 		total += runs.Sizes()[partition]
 	}
 	j.Progress.ReduceTotal.Store(total)
-	return j.each(ctx, len(pieces), func(ctx context.Context, i int) error { return j.reduce(ctx, runs, &pieces[i]) })
+	return j.Each(ctx, len(pieces), func(ctx context.Context, i int) error { return j.reduce(ctx, runs, &pieces[i]) })
 }
 
 func (j *Job) reduce(ctx context.Context, runs *shuffle.Shuffle, p *piece) (err error) {

@@ -4,6 +4,7 @@ package partition
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -21,7 +22,12 @@ func Hash(reducers int) Func {
 	if reducers == 1 {
 		return func([]byte) int { return 0 }
 	}
-	return func(key []byte) int { return reduce(hashBytes(1, key), reducers) }
+	// The remainder comes from two multiplications, since a division would cost as much as the hash.
+	inverse := ^uint64(0)/uint64(reducers) + 1
+	return func(key []byte) int {
+		remainder, _ := bits.Mul64(inverse*uint64(hashBytes(1, key)&0x7fffffff), uint64(reducers))
+		return int(remainder)
+	}
 }
 
 // Offset is Hadoop's HashPartitioner for keys that are byte offsets.

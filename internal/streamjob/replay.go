@@ -39,13 +39,10 @@ func (r *run) replay(ctx context.Context, isMap bool, number int, out io.Writer)
 	} else {
 		r.log = func(string) {}
 	}
-	runs, err := job.MapAll(ctx)
-	if err != nil {
-		return err
-	}
+	runs := job.NewShuffle()
 	defer runs.Close()
-	if isMap {
-		return nil
+	if err := job.MapAll(ctx, runs); err != nil || isMap {
+		return err
 	}
 	r.log = r.Log
 	return runs.Read(ctx, number, nil, func(in *shuffle.Merge) error { return r.reduce(ctx, number, in, out) })

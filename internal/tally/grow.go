@@ -9,12 +9,9 @@ import (
 
 const (
 	fullPercent = 70
-	// A table grows to the first size to see whether its keys repeat, and if not goes back to the second.
-	firstTrialSize = 1 << 21
-	cachedSize     = 1 << 19
-
-	arenaSlack = 64
-	entryWords = radix.EntryCost / 8
+	trialSize   = 1 << 21 // a table grows to so many slots to see whether its keys repeat
+	arenaSlack  = 64
+	entryWords  = radix.EntryCost / 8
 )
 
 // words is the room that a table of size slots needs. A flush packs the used slots
@@ -39,17 +36,13 @@ func (t *Table) makeRoom(keys, textBytes int) error {
 		}
 	}
 	if !fits() || 8*max(len(t.slots), (t.used+keys)*(t.stride+entryWords))+text > t.memory {
+		t.wasFull = t.wasFull || t.used > 0
 		if err := t.Flush(); err != nil {
 			return err
 		}
 		if t.arena != nil { // the next keys may divide the memory differently between slots and arena
 			t.Close()
 			t.size = 0
-		} else if !repeats && t.size > cachedSize && 2*keys < cachedSize {
-			t.trialSize = cachedSize
-			if err := t.resize(cachedSize); err != nil {
-				return err
-			}
 		}
 	}
 	if !fits() {

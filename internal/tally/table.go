@@ -47,6 +47,7 @@ type Table struct {
 	size, used int // in slots
 	rows       int // since the last flush
 	trialSize  int
+	wasFull    bool
 	arena      []byte
 	arenaUsed  int
 	seed       uint64
@@ -68,7 +69,7 @@ const textHeader = 8
 func New(width, memory int, partitionOf partition.Func, sink Sink) *Table {
 	return &Table{
 		stride: 1 + width, memory: min(memory, 1<<31), partitionOf: partitionOf, sink: sink,
-		trialSize: firstTrialSize, seed: rand.Uint64(), textSeed: maphash.MakeSeed(),
+		trialSize: trialSize, seed: rand.Uint64(), textSeed: maphash.MakeSeed(),
 	}
 }
 

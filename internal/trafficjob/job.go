@@ -33,6 +33,7 @@ type Job struct {
 
 	splits      []input.Split
 	scanned     []bool // by split
+	sums        *tally.Shared
 	partitionOf partition.Func
 	mu          sync.Mutex
 }
@@ -48,11 +49,7 @@ func (j *Job) Run(ctx context.Context, folder *output.Folder) error {
 		return err
 	}
 	j.Parts, j.scanned = make([]Part, j.Reducers), make([]bool, len(j.splits))
-	job := engine.Job{
-		Resources: j.Resources, Maps: len(j.splits), Reducers: j.Reducers, Progress: &j.Progress,
-		NewMapper: j.newMapper, Reduce: j.reduce, Divisible: !j.Format.Ranked(),
-	}
-	_, err := job.Run(ctx, folder)
+	err := j.runPhases(ctx, folder)
 	rows := j.Counts.Shown
 	if bad := (*traffic.BadRow)(nil); errors.As(err, &bad) {
 		bad = j.firstBadRow(ctx, bad)
@@ -63,6 +60,24 @@ func (j *Job) Run(ctx context.Context, folder *output.Folder) error {
 		return err
 	}
 	return j.Counts.CheckUsable(0)
+}
+
+func (j *Job) runPhases(ctx context.Context, folder *output.Folder) error {
+	job := engine.Job{
+		Resources: j.Resources, Maps: len(j.splits), Reducers: j.Reducers, Progress: &j.Progress,
+		NewMapper: j.newMapper, Reduce: j.reduce, Divisible: !j.Format.Ranked(),
+	}
+	runs := job.NewShuffle()
+	defer runs.Close()
+	j.sums = tally.NewShared(j.Running(), j.Layout.Width(), j.Running()*j.TaskMemory(), j.partitionOf, func() tally.Sink { return runSink{runs.NewRun(0)} })
+	defer j.sums.Close()
+	if err := job.MapAll(ctx, runs); err != nil {
+		return err
+	}
+	if err := j.Each(ctx, j.sums.Shards(), func(_ context.Context, shard int) error { return j.sums.Flush(shard) }); err != nil {
+		return err
+	}
+	return job.ReduceAll(ctx, runs, folder)
 }
 
 // firstBadRow finishes the earlier splits that a bad row interrupted, so that which
@@ -93,15 +108,15 @@ func (j *Job) locate(ctx context.Context, rows []*traffic.BadRow) {
 	}
 }
 
-// mapper is one worker. Its table lasts across splits, so a key leaves it as seldom as can be.
+// mapper is one worker.
 type mapper struct {
 	*Job
 	scanner *traffic.Scanner
-	table   *tally.Table
+	table   *tally.Worker
 }
 
-func (j *Job) newMapper(runs *shuffle.Shuffle) engine.Mapper {
-	table := tally.New(j.Layout.Width(), j.TaskMemory(), j.partitionOf, runSink{runs.NewRun(0)})
+func (j *Job) newMapper(*shuffle.Shuffle) engine.Mapper {
+	table := j.sums.NewWorker()
 	return &mapper{Job: j, table: table, scanner: traffic.NewScanner(&j.Layout, table.Add)}
 }
 
@@ -138,11 +153,9 @@ func (j *Job) reduce(ctx context.Context, partition int, in *shuffle.Merge, out 
 	part := &j.Parts[partition]
 	totals := traffic.NewTotals(&j.Format, j.TaskMemory()/2, countingWriter{out, &part.Bytes})
 	defer totals.Close()
-	sums := make([]uint64, j.Layout.Width())
+	records := recordReader{textKeys: j.Layout.TextKey, sums: make([]uint64, j.Layout.Width())}
 	for in.Next() {
-		record, keyLength := in.Record()
-		readSums(record[keyLength:], sums)
-		if err := totals.Add(record[:keyLength], sums); err != nil {
+		if err := totals.Add(records.read(in.Record()), records.sums); err != nil {
 			return err
 		}
 	}

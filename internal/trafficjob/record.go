@@ -2,31 +2,31 @@ package trafficjob
 
 import (
 	"encoding/binary"
+	"math/bits"
 
+	"keyroute/internal/decimal"
 	"keyroute/internal/shuffle"
 	"keyroute/internal/tally"
 )
 
-// A record is a key and its sums, which take four bytes each if they all can, else eight.
+// Fresh memory is slow to get, so a record is small: a text key, or a phone number
+// as its word, and then the sums, in as many bytes each as the largest of their batch needs.
 
 // runSink writes each flush of a table, which is sorted already, as a run.
 type runSink struct{ *shuffle.RunWriter }
 
 func (s runSink) Add(partition int, rows *tally.Batch) error {
-	sumBytes := 4
+	all := uint64(1)
 	for _, column := range rows.Values {
 		for _, sum := range column {
-			if sum>>32 != 0 {
-				sumBytes = 8
-			}
+			all |= sum
 		}
 	}
+	sumBytes := (bits.Len64(all) + 7) / 8
 	for row := range rows.Len() {
-		var length int
+		length := 8
 		if rows.Texts != nil {
 			length = len(rows.Texts[row])
-		} else {
-			length = rows.Digits[row].Len()
 		}
 		record, err := s.Extend(partition, length+sumBytes*len(rows.Values), length)
 		if err != nil {
@@ -35,7 +35,7 @@ func (s runSink) Add(partition int, rows *tally.Batch) error {
 		if rows.Texts != nil {
 			copy(record, rows.Texts[row])
 		} else {
-			rows.Digits[row].Text((*[16]byte)(record))
+			binary.BigEndian.PutUint64(record, uint64(rows.Digits[row]))
 		}
 		for i, column := range rows.Values {
 			binary.LittleEndian.PutUint64(record[length+i*sumBytes:], column[row])
@@ -44,12 +44,29 @@ func (s runSink) Add(partition int, rows *tally.Batch) error {
 	return nil
 }
 
-func readSums(stored []byte, sums []uint64) {
-	for i := range sums {
-		if len(stored) == 4*len(sums) {
-			sums[i] = uint64(binary.LittleEndian.Uint32(stored[4*i:]))
-		} else {
-			sums[i] = binary.LittleEndian.Uint64(stored[8*i:])
-		}
+// recordReader undoes runSink.
+type recordReader struct {
+	textKeys bool
+	sums     []uint64
+	sumBytes int
+	digits   [2 * 16]byte // the second half makes the key quick to copy
+}
+
+// read fills sums and returns the key.
+func (r *recordReader) read(record []byte, keyLength int) []byte {
+	stored := record[keyLength:]
+	if len(stored) != r.sumBytes*len(r.sums) {
+		r.sumBytes = len(stored) / len(r.sums)
 	}
+	if cap(stored) < len(stored)+8 {
+		stored = append(make([]byte, 0, len(stored)+8), stored...)
+	}
+	mask := ^uint64(0) >> (-8 * r.sumBytes & 63)
+	for i := range r.sums {
+		r.sums[i] = binary.LittleEndian.Uint64(stored[i*r.sumBytes:][:8]) & mask
+	}
+	if r.textKeys {
+		return record[:keyLength]
+	}
+	return r.digits[:len(decimal.Key(binary.BigEndian.Uint64(record)).Text((*[16]byte)(r.digits[:])))]
 }
