@@ -3,9 +3,11 @@ package e2e
 import (
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"runtime"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -13,7 +15,16 @@ import (
 	"keyroute/internal/testbin"
 )
 
-func TestMain(m *testing.M) { testbin.Main(m) }
+func TestMain(m *testing.M) {
+	// Under nohup or in the background, the commands would inherit ignoring the very
+	// signals that the tests send. One that is caught here is back to its default there.
+	for _, s := range []os.Signal{syscall.SIGHUP, syscall.SIGINT} {
+		if signal.Ignored(s) {
+			signal.Notify(make(chan os.Signal, 1), s)
+		}
+	}
+	testbin.Main(m)
+}
 
 func TestScripts(t *testing.T) { runScripts(t, "testdata/script") }
 
