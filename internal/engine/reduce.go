@@ -3,8 +3,9 @@ package engine
 import (
 	"context"
 	"io"
-	"sync"
+	"iter"
 
+	"keyroute/internal/mem"
 	"keyroute/internal/output"
 	"keyroute/internal/shuffle"
 )
@@ -45,14 +46,23 @@ func (j *Job) ReduceAll(ctx context.Context, runs *shuffle.Shuffle, folder *outp
 		total += runs.Sizes()[partition]
 	}
 	j.Progress.ReduceTotal.Store(total)
-	return j.Each(ctx, len(pieces), func(ctx context.Context, i int) error { return j.reduce(ctx, runs, &pieces[i]) })
+	return j.share(ctx, len(pieces), func(ctx context.Context, tasks iter.Seq[int]) error {
+		room, err := mem.Alloc[byte](j.TaskMemory() / 4)
+		if err != nil {
+			return err
+		}
+		defer mem.Free(room)
+		for i := range tasks {
+			if err := j.reduce(ctx, runs, &pieces[i], room[:0]); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
-func (j *Job) reduce(ctx context.Context, runs *shuffle.Shuffle, p *piece) (err error) {
-	held := heldBuffers.Get().(*[]byte)
-	defer heldBuffers.Put(held)
-	*held = (*held)[:0]
-	out := &turnWriter{ctx: ctx, turn: p.turn, to: p.part, held: held, limit: j.TaskMemory() / 4}
+func (j *Job) reduce(ctx context.Context, runs *shuffle.Shuffle, p *piece, room []byte) (err error) {
+	out := &turnWriter{ctx: ctx, turn: p.turn, to: p.part, held: room}
 	use := func(in *shuffle.Merge) error { return j.Reduce(ctx, p.partition, in, out) }
 	if p.slice == nil {
 		err = runs.Read(ctx, p.partition, &j.Progress.Reduced, use)
@@ -70,15 +80,12 @@ func (j *Job) reduce(ctx context.Context, runs *shuffle.Shuffle, p *piece) (err 
 	return err
 }
 
-var heldBuffers = sync.Pool{New: func() any { return new([]byte) }}
-
-// turnWriter holds back up to limit bytes until its turn comes, and then writes through.
+// turnWriter holds back as much as held has room for until its turn comes, and then writes through.
 type turnWriter struct {
-	ctx   context.Context
-	turn  <-chan struct{}
-	to    io.Writer
-	held  *[]byte
-	limit int
+	ctx  context.Context
+	turn <-chan struct{}
+	to   io.Writer
+	held []byte
 }
 
 func (w *turnWriter) myTurn() bool {
@@ -91,8 +98,8 @@ func (w *turnWriter) myTurn() bool {
 }
 
 func (w *turnWriter) Write(data []byte) (int, error) {
-	if !w.myTurn() && len(*w.held)+len(data) <= w.limit {
-		*w.held = append(*w.held, data...)
+	if !w.myTurn() && len(w.held)+len(data) <= cap(w.held) {
+		w.held = append(w.held, data...)
 		return len(data), nil
 	}
 	if err := w.release(); err != nil {
@@ -108,7 +115,7 @@ func (w *turnWriter) release() error {
 	case <-w.ctx.Done():
 		return context.Cause(w.ctx)
 	}
-	_, err := w.to.Write(*w.held)
-	*w.held = (*w.held)[:0]
+	_, err := w.to.Write(w.held)
+	w.held = w.held[:0]
 	return err
 }

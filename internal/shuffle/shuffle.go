@@ -167,8 +167,8 @@ func (s *Shuffle) Divide(ctx context.Context, p int) ([]Slice, error) {
 		}
 	}
 	slices.Sort(firsts)
-	// Every slice reads part of a block in vain from each segment, so it must span many more.
-	step := minSliceBlocks + 8*len(segments)
+	// Every slice reads part of a block in vain from each segment, so it must span more.
+	step := minSliceBlocks + 2*len(segments)
 	parts := []Slice{{store: s.store, segments: segments}}
 	for i := step; i+step/2 < len(firsts); i += step {
 		if last := &parts[len(parts)-1]; firsts[i] > last.from {

@@ -153,11 +153,8 @@ func (j *Job) reduce(ctx context.Context, partition int, in *shuffle.Merge, out 
 	part := &j.Parts[partition]
 	totals := traffic.NewTotals(&j.Format, j.TaskMemory()/2, countingWriter{out, &part.Bytes})
 	defer totals.Close()
-	records := recordReader{textKeys: j.Layout.TextKey, sums: make([]uint64, j.Layout.Width())}
-	for in.Next() {
-		if err := totals.Add(records.read(in.Record()), records.sums); err != nil {
-			return err
-		}
+	if err := readRecords(in, &j.Layout, totals); err != nil {
+		return err
 	}
 	err := totals.Finish(ctx)
 	part.Keys.Add(totals.Lines)

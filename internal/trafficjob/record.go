@@ -5,8 +5,10 @@ import (
 	"math/bits"
 
 	"keyroute/internal/decimal"
+	"keyroute/internal/mem"
 	"keyroute/internal/shuffle"
 	"keyroute/internal/tally"
+	"keyroute/internal/traffic"
 )
 
 // Fresh memory is slow to get, so a record is small: a text key, or a phone number
@@ -44,29 +46,55 @@ func (s runSink) Add(partition int, rows *tally.Batch) error {
 	return nil
 }
 
-// recordReader undoes runSink.
-type recordReader struct {
-	textKeys bool
-	sums     []uint64
-	sumBytes int
-	digits   [2 * 16]byte // the second half makes the key quick to copy
+// readRecords undoes runSink, and adds the rows to totals.
+//
+// A key's digits would be read again before they had reached the cache, which
+// stalls. So phones are turned to text some way ahead of their use.
+func readRecords(in *shuffle.Merge, layout *traffic.Layout, totals *traffic.Totals) error {
+	const ahead = 64
+	var phones [ahead]decimal.Key
+	var texts [ahead][mem.ShortBytes]byte
+	r := sumReader{width: layout.Width()}
+	sums := make([]uint64, ahead*r.width)
+	if layout.TextKey {
+		for sums = sums[:r.width]; in.Next(); {
+			record, keyLength := in.Record()
+			r.read(record[keyLength:], sums)
+			if err := totals.Add(record[:keyLength], sums); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	for rows := ahead; rows == ahead; {
+		for rows = 0; rows < ahead && in.Next(); rows++ {
+			record, keyLength := in.Record()
+			phones[rows] = decimal.Key(binary.BigEndian.Uint64(record))
+			r.read(record[keyLength:], sums[rows*r.width:][:r.width])
+		}
+		for row, phone := range phones[:rows] {
+			phone.Text((*[16]byte)(texts[row][:]))
+		}
+		for row, phone := range phones[:rows] {
+			if err := totals.Add(texts[row][:phone.Len()], sums[row*r.width:][:r.width]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
-// read fills sums and returns the key.
-func (r *recordReader) read(record []byte, keyLength int) []byte {
-	stored := record[keyLength:]
-	if len(stored) != r.sumBytes*len(r.sums) {
-		r.sumBytes = len(stored) / len(r.sums)
+type sumReader struct{ width, sumBytes int }
+
+func (r *sumReader) read(stored []byte, sums []uint64) {
+	if len(stored) != r.sumBytes*r.width {
+		r.sumBytes = len(stored) / r.width
 	}
 	if cap(stored) < len(stored)+8 {
 		stored = append(make([]byte, 0, len(stored)+8), stored...)
 	}
 	mask := ^uint64(0) >> (-8 * r.sumBytes & 63)
-	for i := range r.sums {
-		r.sums[i] = binary.LittleEndian.Uint64(stored[i*r.sumBytes:][:8]) & mask
+	for i := range sums {
+		sums[i] = binary.LittleEndian.Uint64(stored[i*r.sumBytes:][:8]) & mask
 	}
-	if r.textKeys {
-		return record[:keyLength]
-	}
-	return r.digits[:len(decimal.Key(binary.BigEndian.Uint64(record)).Text((*[16]byte)(r.digits[:])))]
 }
