@@ -34,7 +34,7 @@ func (p *plainReader) read(index *lines.Index, separator string, layout *Layout,
 		p.doubt(0)
 	}
 	if separator == lines.Spaces {
-		p.dropEmptyCells()
+		p.joinSpaces()
 	} else if (separator == "," || separator == ";") && bytes.IndexByte(index.Text, '"') >= 0 {
 		p.dropQuotes()
 	}

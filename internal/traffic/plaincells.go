@@ -36,7 +36,31 @@ func (p *plainReader) dropQuotes() {
 	p.starts, p.stops = starts, stops
 }
 
-// dropEmptyCells makes a run of spaces count as one separator.
+// joinSpaces makes a run of spaces count as one separator.
+func (p *plainReader) joinSpaces() {
+	if anyNeighbours(p.starts) {
+		p.dropEmptyCells()
+	}
+	// A BOM before a space would count as a cell.
+	for line, end := range p.bounds[1:] {
+		if first := p.bounds[line]; first < end && p.text[p.starts[first]+1] == lines.BOM[0] {
+			p.doubt(line)
+		}
+	}
+}
+
+// anyNeighbours reports whether two marks have nothing between them.
+func anyNeighbours(marks []int32) bool {
+	var signs int32
+	for ; len(marks) > 4; marks = marks[4:] {
+		signs |= (marks[1] - marks[0] - 2) | (marks[2] - marks[1] - 2) | (marks[3] - marks[2] - 2) | (marks[4] - marks[3] - 2)
+	}
+	for ; len(marks) > 1; marks = marks[1:] {
+		signs |= marks[1] - marks[0] - 2
+	}
+	return signs < 0
+}
+
 func (p *plainReader) dropEmptyCells() {
 	marks := p.starts
 	starts, stops := p.ownCells()
@@ -45,10 +69,6 @@ func (p *plainReader) dropEmptyCells() {
 		for ; cell < end; cell++ {
 			starts[kept], stops[kept] = marks[cell], marks[cell+1]
 			kept += int32(uint32(marks[cell]+1-marks[cell+1]) >> 31)
-		}
-		// A BOM before a space would count as a cell.
-		if first := p.bounds[max(line-1, 0)]; first < kept && p.text[starts[first]+1] == lines.BOM[0] {
-			p.doubt(line - 1)
 		}
 		p.bounds[line] = kept
 	}
