@@ -17,6 +17,11 @@ func (c contender) named(name string) contender {
 	return c
 }
 
+func (c contender) slowly() contender {
+	c.slow = true
+	return c
+}
+
 const (
 	demoRules  = "--rules province-demo"
 	syncOutput = ` && sync "$OUT"/* "$OUT"`

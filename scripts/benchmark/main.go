@@ -34,7 +34,7 @@ func main() {
 	flag.StringVar(&b.cache, "cache", "", "the cache folder (set by scripts/bench)")
 	flag.Uint64Var(&b.seed, "seed", 1, "seed of the inputs")
 	flag.IntVar(&b.rows, "rows", 10_000_000, "rows in each input")
-	flag.IntVar(&b.runs, "runs", 5, fmt.Sprintf("runs of each contender, at most %d on Hadoop", slowRuns))
+	flag.IntVar(&b.runs, "runs", 5, fmt.Sprintf("runs of each contender, at most %d of the slowest", slowRuns))
 	flag.Func("only", "run just the contender of this `name`, such as keyroute, and save nothing (repeats)", func(name string) error {
 		b.only = append(b.only, name)
 		return nil
