@@ -3,6 +3,8 @@ package partition
 import (
 	"bytes"
 	"fmt"
+	"reflect"
+	"regexp"
 	"slices"
 	"sort"
 	"strings"
@@ -140,8 +142,20 @@ func TestRangesCutAtTheirBounds(t *testing.T) {
 func FuzzRules(f *testing.F) {
 	f.Add("\ufeffprefix,group\r\n138,\"a\"\r\n1380 b # c\n*\tz", "13801")
 	f.Add("1;0\n12;3.0\n2;+\n", "12")
+	f.Add("1,a\n2,a\n3,b\n2,a\n*,b", "3")
+	f.Add("1,a\n2,b\n2,a", "2")
+	f.Add("1,a\n1234567890123456,a", "1")
+	f.Add("1,a\n,a", "1")
+	firstDigit := regexp.MustCompile(`(?m)^\d`)
 	f.Fuzz(func(t *testing.T, text, key string) {
 		rules, err := ParseRules("f", strings.NewReader(text))
+		// An indented rule means the same, but is always parsed in full.
+		if !strings.HasPrefix(text, "\xff\xfe") && !strings.HasPrefix(text, "\xfe\xff") {
+			want, wantErr := ParseRules("f", strings.NewReader(firstDigit.ReplaceAllString(text, " $0")))
+			if fmt.Sprint(err) != fmt.Sprint(wantErr) || !reflect.DeepEqual(rules, want) {
+				t.Errorf("got %v, %v; indented, %v, %v", rules, err, want, wantErr)
+			}
+		}
 		if err != nil {
 			return
 		}

@@ -54,7 +54,7 @@ func ParseRules(name string, text io.Reader) (*Rules, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := rulesParser{Rules: Rules{nodes: make([]node, 1), rest: -1}, byName: map[string]int{}}
+	p := rulesParser{Rules: Rules{nodes: make([]node, 1), rest: -1}, byName: map[string]int{}, byTail: map[string]int{}}
 	number := 0
 	err = lines.Each(text, func(block []byte) error {
 		for line := range lines.All(block) {
@@ -85,9 +85,19 @@ type rulesParser struct {
 	cells    lines.Cells
 	byName   map[string]int
 	numbered bool // groups are partition numbers, not names
+
+	// A large table is a few dozen texts, each after many prefixes, so each is parsed only once.
+	byTail map[string]int
 }
 
+const maxTails = 4096
+
 func (p *rulesParser) read(line []byte) error {
+	digits := countDigits(line)
+	tail := line[digits:]
+	if group, known := p.byTail[string(tail)]; known && digits > 0 && digits <= maxPrefixDigits {
+		return p.add(line[:digits], group)
+	}
 	line = cutComment(line)
 	separator := lines.Separator(line)
 	cells, closed := p.cells.Cut(line, separator)
@@ -112,15 +122,23 @@ func (p *rulesParser) read(line []byte) error {
 		return fmt.Errorf("prefix %s has no group after it", prefix)
 	case len(cells) > 2:
 		return fmt.Errorf("%d columns, but a rule is a prefix and a group: drop the others, or put a tab before a name that has spaces", len(cells))
-	case len(p.nodes) > maxTrieNodes:
-		return errors.New("the prefixes are too many and too long: the limit is 5 million distinct beginnings of prefixes")
 	}
 	group, err := p.group(cells[1])
 	if err != nil {
 		return err
 	}
+	if len(prefix) == digits && len(p.byTail) < maxTails {
+		p.byTail[string(tail)] = group
+	}
+	return p.add(prefix, group)
+}
+
+func (p *rulesParser) add(prefix []byte, group int) error {
+	if len(p.nodes) > maxTrieNodes {
+		return errors.New("the prefixes are too many and too long: the limit is 5 million distinct beginnings of prefixes")
+	}
 	owner, added := p.rest, false
-	if !isRest {
+	if string(prefix) != "*" {
 		owner, added = p.insert(prefix, group)
 	} else if p.rest < 0 {
 		p.rest, owner = group, group
@@ -156,13 +174,14 @@ func isHeading(cells [][]byte, separator string) bool {
 	return !bytes.ContainsFunc(cells[0], unicode.IsDigit) && (separator == lines.Spaces || !isDigits(cells[1]))
 }
 
-func isDigits(text []byte) bool {
-	for _, c := range text {
-		if c-'0' > 9 {
-			return false
-		}
+func isDigits(text []byte) bool { return len(text) > 0 && countDigits(text) == len(text) }
+
+// countDigits returns how many digits text starts with.
+func countDigits(text []byte) (n int) {
+	for n < len(text) && text[n]-'0' <= 9 {
+		n++
 	}
-	return len(text) > 0
+	return n
 }
 
 // group returns the partition that a rule's second cell stands for.
