@@ -1,6 +1,7 @@
 package keytool
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/sync/errgroup"
 	"golang.org/x/text/unicode/norm"
 
 	"keyroute/internal/mem"
@@ -31,17 +33,17 @@ func (r *Router) Split(ctx context.Context, paths []string, folder *output.Folde
 		copy(names, fileNames(r.Rules.Groups))
 	}
 	pending, limit := make([][]byte, r.Partitions), min(splitMemory/r.Partitions, 512<<10)
+	// One buffer is written while the others fill.
+	var writing errgroup.Group
+	var spare []byte
 	flush := func(p int, last bool) error {
-		file, err := folder.Append(names[p])
-		if err != nil {
-			return err
+		err := writing.Wait()
+		if err == nil {
+			full := pending[p]
+			pending[p], spare = spare[:0], full
+			writing.Go(func() error { return appendTo(folder, names[p], full, last) })
 		}
-		_, err = file.Write(pending[p])
-		if pending[p] = pending[p][:0]; err != nil || !last {
-			return errors.Join(err, file.Close())
-		}
-		file.Finish()
-		return nil
+		return err
 	}
 	empty := true
 	err := r.each(ctx, paths, func(p int, _, line []byte) error {
@@ -57,7 +59,19 @@ func (r *Router) Split(ctx context.Context, paths []string, folder *output.Folde
 	for p := 0; p < r.Partitions && err == nil; p++ {
 		err = flush(p, true)
 	}
-	return err
+	return cmp.Or(err, writing.Wait())
+}
+
+func appendTo(folder *output.Folder, name string, text []byte, last bool) error {
+	file, err := folder.Append(name)
+	if err != nil {
+		return err
+	}
+	if _, err = file.Write(text); err != nil || !last {
+		return errors.Join(err, file.Close())
+	}
+	file.Finish()
+	return nil
 }
 
 func stdinIsPipe() bool {
