@@ -12,7 +12,7 @@ type tool struct{ script, cure string }
 
 var tools = map[string]tool{
 	"keyroute": {
-		`go build -C "$REPO" -o "$BIN"/ ./mapper ./reducer ./partitioner ./localrun &&
+		`CGO_ENABLED=0 go build -C "$REPO" -o "$BIN"/ ./mapper ./reducer ./partitioner ./localrun &&
 		echo "$(git -C "$REPO" describe --always --dirty 2>/dev/null || echo unversioned) ($(go env -C "$REPO" GOVERSION))"`,
 		"the four commands must build",
 	},
