@@ -46,8 +46,12 @@ func (j *Job) ReduceAll(ctx context.Context, runs *shuffle.Shuffle, folder *outp
 		total += runs.Sizes()[partition]
 	}
 	j.Progress.ReduceTotal.Store(total)
+	roomSize := 0
+	if len(pieces) > j.Reducers { // a whole partition never waits for a turn
+		roomSize = j.TaskMemory() / 4
+	}
 	return j.share(ctx, len(pieces), func(ctx context.Context, tasks iter.Seq[int]) error {
-		room, err := mem.Alloc[byte](j.TaskMemory() / 4)
+		room, err := mem.Alloc[byte](roomSize)
 		if err != nil {
 			return err
 		}
