@@ -153,7 +153,11 @@ func (j *Job) reduce(ctx context.Context, partition int, in *shuffle.Merge, out 
 	part := &j.Parts[partition]
 	totals := traffic.NewTotals(&j.Format, j.TaskMemory()/2, countingWriter{out, &part.Bytes})
 	defer totals.Close()
-	if err := readRecords(in, &j.Layout, totals); err != nil {
+	read := readPhones
+	if j.Layout.TextKey {
+		read = readTexts
+	}
+	if err := read(in, j.Layout.Width(), totals); err != nil {
 		return err
 	}
 	err := totals.Finish(ctx)

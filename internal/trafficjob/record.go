@@ -46,37 +46,41 @@ func (s runSink) Add(partition int, rows *tally.Batch) error {
 	return nil
 }
 
-// readRecords undoes runSink, and adds the rows to totals.
+// readTexts undoes runSink for text keys, and adds the rows to totals.
+func readTexts(in *shuffle.Merge, width int, totals *traffic.Totals) error {
+	var r sumReader
+	sums := make([]uint64, width)
+	for in.Next() {
+		record, keyLength := in.Record()
+		r.read(record[keyLength:], sums)
+		if err := totals.Add(record[:keyLength], sums); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// readPhones is readTexts for phone numbers.
 //
 // A key's digits would be read again before they had reached the cache, which
 // stalls. So phones are turned to text some way ahead of their use.
-func readRecords(in *shuffle.Merge, layout *traffic.Layout, totals *traffic.Totals) error {
+func readPhones(in *shuffle.Merge, width int, totals *traffic.Totals) error {
 	const ahead = 64
 	var phones [ahead]decimal.Key
 	var texts [ahead][mem.ShortBytes]byte
-	r := sumReader{width: layout.Width()}
-	sums := make([]uint64, ahead*r.width)
-	if layout.TextKey {
-		for sums = sums[:r.width]; in.Next(); {
-			record, keyLength := in.Record()
-			r.read(record[keyLength:], sums)
-			if err := totals.Add(record[:keyLength], sums); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
+	var r sumReader
+	sums := make([]uint64, ahead*width)
 	for rows := ahead; rows == ahead; {
 		for rows = 0; rows < ahead && in.Next(); rows++ {
 			record, keyLength := in.Record()
 			phones[rows] = decimal.Key(binary.BigEndian.Uint64(record))
-			r.read(record[keyLength:], sums[rows*r.width:][:r.width])
+			r.read(record[keyLength:], sums[rows*width:][:width])
 		}
 		for row, phone := range phones[:rows] {
 			phone.Text((*[16]byte)(texts[row][:]))
 		}
 		for row, phone := range phones[:rows] {
-			if err := totals.Add(texts[row][:phone.Len()], sums[row*r.width:][:r.width]); err != nil {
+			if err := totals.Add(texts[row][:phone.Len()], sums[row*width:][:width]); err != nil {
 				return err
 			}
 		}
@@ -84,11 +88,12 @@ func readRecords(in *shuffle.Merge, layout *traffic.Layout, totals *traffic.Tota
 	return nil
 }
 
-type sumReader struct{ width, sumBytes int }
+// sumReader remembers the last size of a sum, to spare a division for each row.
+type sumReader struct{ sumBytes int }
 
 func (r *sumReader) read(stored []byte, sums []uint64) {
-	if len(stored) != r.sumBytes*r.width {
-		r.sumBytes = len(stored) / r.width
+	if len(stored) != r.sumBytes*len(sums) {
+		r.sumBytes = len(stored) / len(sums)
 	}
 	if cap(stored) < len(stored)+8 {
 		stored = append(make([]byte, 0, len(stored)+8), stored...)
