@@ -2,7 +2,58 @@ version: "2"
 run:
   build-tags: [bench, hadoop]
 linters:
-  enable: [copyloopvar, misspell, unconvert, unparam, usestdlibvars, wastedassign]
+  enable: [copyloopvar, depguard, misspell, unconvert, unparam, usestdlibvars, wastedassign]
+  settings:
+    # Imports point down the list in docs/architecture.md: each rule allows what lies below its subject.
+    depguard:
+      rules:
+        standin:
+          files: ["**/internal/standin/**"]
+          list-mode: lax
+          allow: [keyroute/internal/standin, keyroute/internal/streaming, keyroute/internal/traffic, keyroute/internal/routing, keyroute/internal/engine, keyroute/internal/hadoop, keyroute/internal/text, keyroute/internal/offheap, keyroute/internal/process]
+          deny: &above
+            - {pkg: keyroute/, desc: imports point down}
+            - {pkg: github.com/urfave/cli, desc: flags belong in the commands and internal/cli}
+        streaming:
+          files: ["**/internal/streaming/**"]
+          list-mode: lax
+          allow: [keyroute/internal/streaming, keyroute/internal/traffic, keyroute/internal/routing, keyroute/internal/engine, keyroute/internal/hadoop, keyroute/internal/text, keyroute/internal/offheap, keyroute/internal/process]
+          deny: *above
+        traffic:
+          files: ["**/internal/traffic/**"]
+          list-mode: lax
+          allow: [keyroute/internal/traffic, keyroute/internal/routing, keyroute/internal/engine, keyroute/internal/hadoop, keyroute/internal/text, keyroute/internal/offheap, keyroute/internal/process]
+          deny: *above
+        routing:
+          files: ["**/internal/routing/**"]
+          list-mode: lax
+          allow: [keyroute/internal/routing, keyroute/internal/engine, keyroute/internal/hadoop, keyroute/internal/text, keyroute/internal/offheap, keyroute/internal/process]
+          deny: *above
+        engine:
+          files: ["**/internal/engine/**"]
+          list-mode: lax
+          allow: [keyroute/internal/engine, keyroute/internal/hadoop, keyroute/internal/text, keyroute/internal/offheap, keyroute/internal/process]
+          deny: *above
+        hadoop:
+          files: ["**/internal/hadoop/**"]
+          list-mode: lax
+          allow: [keyroute/internal/hadoop, keyroute/internal/text, keyroute/internal/offheap, keyroute/internal/process]
+          deny: *above
+        text:
+          files: ["**/internal/text/**"]
+          list-mode: lax
+          allow: [keyroute/internal/text, keyroute/internal/offheap, keyroute/internal/process]
+          deny: *above
+        offheap:
+          files: ["**/internal/offheap/**"]
+          list-mode: lax
+          allow: [keyroute/internal/offheap, keyroute/internal/process]
+          deny: *above
+        process:
+          files: ["**/internal/process/**"]
+          list-mode: lax
+          allow: [keyroute/internal/process]
+          deny: *above
   exclusions:
     # Closing what was only read, and printing to stderr or to a writer whose Flush is checked.
     presets: [std-error-handling]

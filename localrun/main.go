@@ -5,11 +5,11 @@ import (
 	"os"
 	"runtime"
 
-	"github.com/urfave/cli/v2"
+	urfave "github.com/urfave/cli/v2"
 
-	"keyroute/internal/command"
+	"keyroute/internal/cli"
 	"keyroute/internal/engine"
-	"keyroute/internal/streaming"
+	"keyroute/internal/hadoop/jobconf"
 )
 
 const description = `Takes the options of hadoop jar hadoop-streaming.jar and writes the same part
@@ -31,29 +31,29 @@ Example:
        -mapper 'cut -f 5' -reducer 'uniq -c'`
 
 func main() {
-	job := streamingCommand{options: streaming.Options{}}
-	app := &cli.App{
+	job := streamingCommand{}
+	app := &urfave.App{
 		Name:        "localrun",
 		Usage:       "run a Hadoop Streaming job on this machine",
 		UsageText:   "localrun [-D NAME=VALUE]... -input PATH... -output DIR -mapper COMMAND -reducer COMMAND [options]\nlocalrun traffic [options]",
 		Description: description,
 		Flags:       job.flags(),
 		Action:      job.run,
-		Commands:    []*cli.Command{trafficCommand()},
+		Commands:    []*urfave.Command{trafficCommand()},
 	}
 	args := os.Args[1:]
 	if len(args) > 0 && app.Command(args[0]) == nil {
-		args, job.usageError = streaming.Rewrite(args, app.Flags)
+		job.options, args, job.usageError = jobconf.Parse(args, func(name string) bool { return cli.TakesValue(app.Flags, name) })
 	}
-	command.Main(app, args)
+	cli.Main(app, args)
 }
 
 // commonFlags gives resources its defaults, and returns the flags that both kinds of job have.
-func commonFlags(resources *engine.Resources) []cli.Flag {
+func commonFlags(resources *engine.Resources) []urfave.Flag {
 	*resources = engine.Resources{Memory: 1 << 30, Workers: runtime.GOMAXPROCS(0)}
-	return []cli.Flag{
-		command.SizeFlag("memory", "sort and sum in up to `SIZE` of memory", &resources.Memory),
-		command.CountFlag("jobs", "run `N` tasks at once", "one per core", 1024, &resources.Workers),
-		&cli.BoolFlag{Name: "quiet", Usage: "print only errors", DisableDefaultText: true},
+	return []urfave.Flag{
+		cli.SizeFlag("memory", "sort and sum in up to `SIZE` of memory", &resources.Memory),
+		cli.CountFlag("jobs", "run `N` tasks at once", "one per core", 1024, &resources.Workers),
+		&urfave.BoolFlag{Name: "quiet", Usage: "print only errors", DisableDefaultText: true},
 	}
 }

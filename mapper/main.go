@@ -4,9 +4,10 @@ package main
 import (
 	"os"
 
-	"github.com/urfave/cli/v2"
+	urfave "github.com/urfave/cli/v2"
 
-	"keyroute/internal/command"
+	"keyroute/internal/cli"
+	"keyroute/internal/cli/jobflags"
 	"keyroute/internal/traffic"
 )
 
@@ -23,18 +24,18 @@ Example:
 
 func main() {
 	mapper := traffic.Mapper{Memory: traffic.DefaultMemory}
-	command.Main(&cli.App{
+	cli.Main(&urfave.App{
 		Name:        "mapper",
 		Usage:       "sum each subscriber's traffic in a log",
 		UsageText:   "mapper [options] [FILE...]",
 		Description: description,
-		Flags: append(mapper.Flags(),
-			traffic.RulesFlag(),
-			command.SizeFlag("memory", "keep sums in up to `SIZE` of memory", &mapper.Memory),
-			&cli.BoolFlag{Name: "no-combine", Usage: "write a line for every row, without summing", Destination: &mapper.NoCombine},
+		Flags: append(jobflags.Layout(&mapper.Layout),
+			jobflags.RulesFlag(),
+			cli.SizeFlag("memory", "keep sums in up to `SIZE` of memory", &mapper.Memory),
+			&urfave.BoolFlag{Name: "no-combine", Usage: "write a line for every row, without summing", Destination: &mapper.NoCombine},
 		),
-		Action: func(c *cli.Context) (err error) {
-			if mapper.Rules, err = traffic.Rules(c); err != nil {
+		Action: func(c *urfave.Context) (err error) {
+			if mapper.Rules, err = jobflags.Rules(c); err != nil {
 				return err
 			}
 			return mapper.Run(c.Args().Slice(), os.Stdout)

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/urfave/cli/v2"
+	urfave "github.com/urfave/cli/v2"
 
-	"keyroute/internal/command"
-	"keyroute/internal/keyfield"
-	"keyroute/internal/keytool"
-	"keyroute/internal/partition"
-	"keyroute/internal/traffic"
+	"keyroute/internal/cli"
+	"keyroute/internal/cli/jobflags"
+	"keyroute/internal/hadoop/keyfield"
+	"keyroute/internal/hadoop/partition"
+	"keyroute/internal/process"
+	"keyroute/internal/routing"
 )
 
 // options are the flags that choose a partitioner.
@@ -19,16 +20,16 @@ type options struct {
 	spec                *keyfield.Spec
 }
 
-func (o *options) reducersFlag(fallback string) cli.Flag {
-	return command.CountFlag("reducers", "use `N` partitions", fallback, partition.Max, &o.reducers)
+func (o *options) reducersFlag(fallback string) urfave.Flag {
+	return cli.CountFlag("reducers", "use `N` partitions", fallback, partition.Max, &o.reducers)
 }
 
-func (o *options) routerFlags() []cli.Flag {
-	return []cli.Flag{
-		traffic.RulesFlag(),
+func (o *options) routerFlags() []urfave.Flag {
+	return []urfave.Flag{
+		jobflags.RulesFlag(),
 		o.reducersFlag("one per group of --rules"),
-		command.CountFlag("key-fields", "the key is the first `N` fields", "1", math.MaxInt32, &o.keyFields),
-		command.Flag("key-spec", "hash the key's `RANGES`, such as -k1,1, as KeyFieldBasedPartitioner does", "", func(text string) error {
+		cli.CountFlag("key-fields", "the key is the first `N` fields", "1", math.MaxInt32, &o.keyFields),
+		cli.Flag("key-spec", "hash the key's `RANGES`, such as -k1,1, as KeyFieldBasedPartitioner does", "", func(text string) error {
 			spec, err := keyfield.Parse(text, "\t")
 			o.spec = &spec
 			return err
@@ -36,30 +37,30 @@ func (o *options) routerFlags() []cli.Flag {
 	}
 }
 
-type action func(*cli.Context, *keytool.Router) error
+type action func(*urfave.Context, *routing.Router) error
 
-func (o *options) withRules(run action) cli.ActionFunc {
-	return func(c *cli.Context) error {
-		if err := command.Require(c, "rules"); err != nil {
+func (o *options) withRules(run action) urfave.ActionFunc {
+	return func(c *urfave.Context) error {
+		if err := cli.Require(c, "rules"); err != nil {
 			return err
 		}
 		return o.withRouter(run)(c)
 	}
 }
 
-func (o *options) withRouter(run action) cli.ActionFunc {
-	return func(c *cli.Context) (err error) {
-		r := &keytool.Router{Partitions: o.reducers, KeyFields: o.keyFields}
+func (o *options) withRouter(run action) urfave.ActionFunc {
+	return func(c *urfave.Context) (err error) {
+		r := &routing.Router{Partitions: o.reducers, KeyFields: o.keyFields}
 		switch {
 		case !c.IsSet("rules") && o.reducers == 0:
-			return command.Usagef("give --rules or --reducers")
+			return process.Usagef("give --rules or --reducers")
 		case !c.IsSet("rules"):
 			r.PartitionOf = partition.Scheme{Reducers: o.reducers, Fields: o.spec}.Func()
 			return run(c, r)
 		case o.keyFields != 0 || o.spec != nil:
-			return command.Usagef("--key-fields and --key-spec choose a hash, so they cannot go with --rules")
+			return process.Usagef("--key-fields and --key-spec choose a hash, so they cannot go with --rules")
 		}
-		if r.Rules, err = traffic.Rules(c); err != nil {
+		if r.Rules, err = jobflags.Rules(c); err != nil {
 			return err
 		}
 		r.Partitions = cmp.Or(o.reducers, len(r.Rules.Groups))

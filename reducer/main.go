@@ -4,9 +4,10 @@ package main
 import (
 	"os"
 
-	"github.com/urfave/cli/v2"
+	urfave "github.com/urfave/cli/v2"
 
-	"keyroute/internal/command"
+	"keyroute/internal/cli"
+	"keyroute/internal/cli/jobflags"
 	"keyroute/internal/traffic"
 )
 
@@ -20,12 +21,12 @@ Example:
 
 func main() {
 	var format traffic.Format
-	command.Main(&cli.App{
+	cli.Main(&urfave.App{
 		Name:        "reducer",
 		Usage:       "total mapper's sorted output",
 		UsageText:   "reducer [options] [FILE...]",
 		Description: description,
-		Flags:       format.Flags(),
-		Action:      func(c *cli.Context) error { return traffic.RunReducer(&format, c.Args().Slice(), os.Stdout) },
+		Flags:       jobflags.Format(&format),
+		Action:      func(c *urfave.Context) error { return traffic.RunReducer(&format, c.Args().Slice(), os.Stdout) },
 	}, os.Args[1:])
 }

@@ -11,32 +11,23 @@ import (
 	"strings"
 	"testing"
 
-	"keyroute/internal/output"
-	"keyroute/internal/partition"
-	"keyroute/internal/shuffle"
+	"keyroute/internal/engine/output"
+	"keyroute/internal/engine/shuffle"
+	"keyroute/internal/hadoop/partition"
 )
 
 type pair struct{ key, value string }
 
-type testMapper struct {
-	*shuffle.Sorter
-	runs        *shuffle.Shuffle
-	splits      [][]pair
-	partitionOf partition.Func
-}
-
-func (m testMapper) Map(_ context.Context, task int) error {
-	m.Run = m.runs.NewRun(task)
-	for _, p := range m.splits[task] {
-		if err := m.Add(m.partitionOf([]byte(p.key)), []byte(p.key+p.value), len(p.key)); err != nil {
+func sortSplit(split []pair, run *shuffle.RunWriter, memory int, partitionOf partition.Func) error {
+	sorter := shuffle.NewSorter(memory)
+	defer sorter.Close()
+	sorter.Run = run
+	for _, p := range split {
+		if err := sorter.Add(partitionOf([]byte(p.key)), []byte(p.key+p.value), len(p.key)); err != nil {
 			return err
 		}
 	}
-	return m.Sorter.Flush()
-}
-
-func (testMapper) Flush() error {
-	return nil
+	return sorter.Flush()
 }
 
 func randomSplits(random *rand.Rand, records int) [][]pair {
@@ -66,9 +57,11 @@ func TestOutputNeverDependsOnMemoryOrWorkers(t *testing.T) {
 		}
 		for _, resources := range []Resources{{1 << 10 << seed, 1}, {8 << 10 << seed, 7}, {2 << 20, 2}, {1 << 30, 3}} {
 			job := Job{
-				Resources: resources, Maps: len(splits), Reducers: reducers, Divisible: seed%2 == 1, Progress: &Progress{},
-				NewMapper: func(runs *shuffle.Shuffle) Mapper {
-					return testMapper{shuffle.NewSorter(resources.TaskMemory()), runs, splits, partitionOf}
+				Resources: resources, Reducers: reducers, Divisible: seed%2 == 1, Progress: &Progress{},
+				Map: func(ctx context.Context, runs *shuffle.Shuffle) error {
+					return resources.Each(ctx, len(splits), func(_ context.Context, task int) error {
+						return sortSplit(splits[task], runs.NewRun(task), resources.TaskMemory(), partitionOf)
+					})
 				},
 				Reduce: copyRecords,
 			}

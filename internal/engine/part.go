@@ -3,8 +3,8 @@ package engine
 import (
 	"io"
 
-	"keyroute/internal/codec"
-	"keyroute/internal/output"
+	"keyroute/internal/engine/output"
+	"keyroute/internal/hadoop/codec"
 )
 
 // Layout says how part files are stored.

@@ -5,9 +5,9 @@ import (
 	"io"
 	"iter"
 
-	"keyroute/internal/mem"
-	"keyroute/internal/output"
-	"keyroute/internal/shuffle"
+	"keyroute/internal/engine/output"
+	"keyroute/internal/engine/shuffle"
+	"keyroute/internal/offheap"
 )
 
 // piece is a reduce task: a partition, or a range of its keys. The pieces of a
@@ -20,8 +20,8 @@ type piece struct {
 	last       bool
 }
 
-// ReduceAll runs the reduce tasks.
-func (j *Job) ReduceAll(ctx context.Context, runs *shuffle.Shuffle, folder *output.Folder) error {
+// reduceAll runs the reduce tasks.
+func (j *Job) reduceAll(ctx context.Context, runs *shuffle.Shuffle, folder *output.Folder) error {
 	slices := make([][]shuffle.Slice, j.Reducers)
 	if j.Divisible {
 		err := j.Each(ctx, j.Reducers, func(ctx context.Context, partition int) (err error) {
@@ -50,12 +50,12 @@ func (j *Job) ReduceAll(ctx context.Context, runs *shuffle.Shuffle, folder *outp
 	if len(pieces) > j.Reducers { // a whole partition never waits for a turn
 		roomSize = j.TaskMemory() / 4
 	}
-	return j.share(ctx, len(pieces), func(ctx context.Context, tasks iter.Seq[int]) error {
-		room, err := mem.Alloc[byte](roomSize)
+	return j.Share(ctx, len(pieces), func(ctx context.Context, tasks iter.Seq[int]) error {
+		room, err := offheap.Alloc[byte](roomSize)
 		if err != nil {
 			return err
 		}
-		defer mem.Free(room)
+		defer offheap.Free(room)
 		for i := range tasks {
 			if err := j.reduce(ctx, runs, &pieces[i], room[:0]); err != nil {
 				return err

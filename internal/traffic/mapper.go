@@ -1,3 +1,4 @@
+// Package traffic is the map and reduce steps of the traffic job.
 package traffic
 
 import (
@@ -7,25 +8,23 @@ import (
 	"os"
 	"strconv"
 
-	"keyroute/internal/counter"
-	"keyroute/internal/decimal"
-	"keyroute/internal/input"
-	"keyroute/internal/mem"
-	"keyroute/internal/partition"
-	"keyroute/internal/safe"
-	"keyroute/internal/tally"
+	"keyroute/internal/engine/input"
+	"keyroute/internal/engine/tally"
+	"keyroute/internal/hadoop/taskenv"
+	"keyroute/internal/routing/rules"
+	"keyroute/internal/text/decimal"
+	"keyroute/internal/text/quote"
+	"keyroute/internal/text/short"
+	"keyroute/internal/traffic/rows"
 )
 
 // DefaultMemory is for mapper's sums, about two million phone numbers, and for reducer's ranking.
 const DefaultMemory = 128 << 20
 
-// A split may hold nothing but a heading, so a task puts up with this many lines and no row.
-const taskTolerance = 100
-
 // Mapper is the mapper command.
 type Mapper struct {
-	Layout
-	Rules     *partition.Rules
+	rows.Layout
+	Rules     *rules.Rules
 	Memory    int
 	NoCombine bool
 }
@@ -39,26 +38,26 @@ func (m *Mapper) Run(paths []string, stdout io.Writer) error {
 	out := &mapWriter{routing: routing, lineWriter: lineWriter{to: stdout}}
 	table := tally.New(m.Width(), m.Memory, routing.partitionOf, out)
 	defer table.Close()
-	scanner := NewScanner(&m.Layout, table.Add)
+	scanner := rows.NewScanner(&m.Layout, table.Add)
 	if m.NoCombine {
-		scanner = NewScanner(&m.Layout, func(rows *tally.Batch) error { return out.Add(unrouted, rows) })
+		scanner = rows.NewScanner(&m.Layout, func(rows *tally.Batch) error { return out.Add(unrouted, rows) })
 	}
-	err = input.ReadAll(context.Background(), paths, func(name string, text io.Reader) error {
-		return scanFile(scanner, name, text)
+	err = input.ReadAll(context.Background(), paths, func(text *input.Text) error {
+		return scanFile(scanner, text)
 	})
 	if err != nil {
 		return err
 	}
 	tolerated := int64(0)
-	if counter.InJob() {
-		tolerated = taskTolerance
-		scanner.report(os.Stderr)
+	if taskenv.InJob() {
+		tolerated = rows.TaskTolerance
+		scanner.Report(os.Stderr)
 	}
 	if err := scanner.CheckUsable(tolerated); err != nil {
 		return err
 	}
-	if scanner.Bad > 0 || !counter.InJob() && scanner.Used < scanner.Lines() {
-		fmt.Fprintln(os.Stderr, "mapper:", safe.Message(scanner.String()))
+	if scanner.Bad > 0 || !taskenv.InJob() && scanner.Used < scanner.Lines() {
+		fmt.Fprintln(os.Stderr, "mapper:", quote.Message(scanner.String()))
 	}
 	if err := table.Flush(); err != nil {
 		return err
@@ -66,16 +65,12 @@ func (m *Mapper) Run(paths []string, stdout io.Writer) error {
 	return out.Flush()
 }
 
-func scanFile(scanner *Scanner, name string, text io.Reader) error {
-	text, wasUTF16, err := input.DecodeUTF16(text)
-	if err != nil {
-		return err
-	}
-	place := Place{File: name, Line: 1}
-	if file := counter.Property("mapreduce.map.input.file"); file != "" && name == input.Stdin.Path {
+func scanFile(scanner *rows.Scanner, text *input.Text) error {
+	place := rows.Place{File: text.Path, Line: 1}
+	if file := taskenv.Property("mapreduce.map.input.file"); file != "" && text.Path == input.Stdin.Path {
 		place.File = file
-		place.SplitStart, _ = strconv.ParseInt(counter.Property("mapreduce.map.input.start"), 10, 64)
-		if wasUTF16 {
+		place.SplitStart, _ = strconv.ParseInt(taskenv.Property("mapreduce.map.input.start"), 10, 64)
+		if text.WasUTF16 {
 			return fmt.Errorf("%s is UTF-16, which Streaming garbles before a mapper sees it: convert it to UTF-8, or use localrun traffic", file)
 		}
 	}
@@ -100,7 +95,7 @@ func (w *mapWriter) Add(partition int, rows *tally.Batch) error {
 			line = append(line, field...)
 		}
 		rows.Row(row, values)
-		line = append(decimal.AppendCells(mem.Append(line, key), values), '\n')
+		line = append(decimal.AppendCells(short.Append(line, key), values), '\n')
 	}
 	return w.hold(line)
 }

@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"keyroute/internal/shuffle"
+	"keyroute/internal/engine/shuffle"
 )
 
 // ranking orders rows by score, largest first, and then by key.

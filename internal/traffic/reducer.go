@@ -7,31 +7,33 @@ import (
 	"fmt"
 	"io"
 
-	"keyroute/internal/counter"
-	"keyroute/internal/decimal"
-	"keyroute/internal/input"
-	"keyroute/internal/lines"
-	"keyroute/internal/partition"
-	"keyroute/internal/safe"
+	"keyroute/internal/engine/input"
+	"keyroute/internal/hadoop/counter"
+	"keyroute/internal/hadoop/partition"
+	"keyroute/internal/hadoop/taskenv"
+	"keyroute/internal/offheap"
+	"keyroute/internal/routing/route"
+	"keyroute/internal/text/decimal"
+	"keyroute/internal/text/lines"
+	"keyroute/internal/text/quote"
+	"keyroute/internal/traffic/rows"
 )
 
 // RunReducer is the reducer command: it reads mapper's lines, sorted, from the
 // named files or stdin, and writes the totals.
 func RunReducer(format *Format, paths []string, stdout io.Writer) error {
-	asCombiner := counter.Property("mapreduce.task.ismap") == "true" &&
-		counter.Property("stream.combine.streamprocessor") != "" && counter.Property(partition.ReducersProperty) != "0"
+	asCombiner := taskenv.Property("mapreduce.task.ismap") == "true" &&
+		taskenv.Property("stream.combine.streamprocessor") != "" && taskenv.Property(partition.ReducersProperty) != "0"
 	if asCombiner && *format != (Format{NoTotal: true}) {
 		return errors.New("as a combiner, reducer would count its totals twice: drop -combiner, since mapper sums by itself")
 	}
 	r := &reducer{totals: NewTotals(format, DefaultMemory, stdout), asCombiner: asCombiner}
 	defer r.totals.Close()
 	beat := counter.Heartbeat(func() string { return fmt.Sprintf("%d lines read", r.place.Line) })
-	err := input.ReadAll(context.Background(), paths, func(name string, text io.Reader) error {
-		r.place = Place{File: name}
+	err := input.ReadAll(context.Background(), paths, func(text *input.Text) error {
+		r.place = rows.Place{File: text.Path}
 		return lines.Each(text, func(block []byte) error {
-			if beat(); r.place.Line == 0 {
-				block = bytes.TrimPrefix(block, lines.BOM)
-			}
+			beat()
 			return r.read(block)
 		})
 	})
@@ -45,7 +47,7 @@ func RunReducer(format *Format, paths []string, stdout io.Writer) error {
 type reducer struct {
 	totals *Totals
 	index  lines.Index
-	place  Place
+	place  rows.Place
 	values []uint64
 
 	asCombiner bool
@@ -58,7 +60,7 @@ type reducer struct {
 func (r *reducer) read(block []byte) error {
 	for len(block) > 0 {
 		block = r.index.Take(block, '\t')
-		text, first := r.index.Text[:len(r.index.Text)+lines.Slack], int32(0)
+		text, first := r.index.Text[:len(r.index.Text)+offheap.Padding], int32(0)
 		for _, last := range r.index.Ends {
 			r.place.Line++
 			if err := r.readLine(text, r.index.Marks[first:last+1]); err != nil {
@@ -90,11 +92,11 @@ func (r *reducer) readLine(text []byte, marks []int32) error {
 	start := marks[0] + 1
 	if len(marks) < 3 {
 		if line := text[start:max(start, marks[len(marks)-1])]; len(bytes.TrimSpace(line)) > 0 {
-			return badLine("%s is not a key and values between tabs, as mapper writes them", safe.Quote(line))
+			return badLine("%s is not a key and values between tabs, as mapper writes them", quote.Excerpt(line))
 		}
 		return nil
 	}
-	routed, keyColumn := partition.IsRoute(text[start:marks[1]]), 1
+	routed, keyColumn := route.IsField(text[start:marks[1]]), 1
 	if routed {
 		marks, keyColumn = marks[1:], 2
 	}
@@ -108,8 +110,8 @@ func (r *reducer) readLine(text []byte, marks []int32) error {
 		value, ok := decimal.Parse(text[at:], int(stop-at))
 		if !ok {
 			var problem string
-			if value, problem = parseValue(bytes.Trim(text[at:stop], " ")); problem != "" {
-				return badLine("column %d, %s, %s: reducer reads what mapper writes", keyColumn+i+1, safe.Quote(text[at:stop]), problem)
+			if value, problem = rows.ParseValue(bytes.Trim(text[at:stop], " ")); problem != "" {
+				return badLine("column %d, %s, %s: reducer reads what mapper writes", keyColumn+i+1, quote.Excerpt(text[at:stop]), problem)
 			}
 		}
 		r.values[i] = value
@@ -150,7 +152,7 @@ func (r *reducer) checkOrder(key []byte) error {
 		r.linesOutOfOrder = true
 	}
 	if r.keysOutOfOrder && r.linesOutOfOrder {
-		return badLine("input is not in key order: %s follows %s; put LC_ALL=C sort before reducer", safe.Quote(key), safe.Quote(r.previous))
+		return badLine("input is not in key order: %s follows %s; put LC_ALL=C sort before reducer", quote.Excerpt(key), quote.Excerpt(r.previous))
 	}
 	r.previous = append(r.previous[:0], key...)
 	return nil

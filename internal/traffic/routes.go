@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"strings"
 
-	"keyroute/internal/counter"
-	"keyroute/internal/partition"
+	"keyroute/internal/hadoop/partition"
+	"keyroute/internal/hadoop/taskenv"
+	"keyroute/internal/routing/route"
+	"keyroute/internal/routing/rules"
 )
 
 // routing is what mapper puts before each key.
@@ -20,14 +22,14 @@ var noRouting = routing{partition.Hash(1), []string{""}}
 
 // newRouting prepares the route fields for the job that this process is in, or
 // for a pipe, and fails if that job would send keys to the wrong reducers.
-func newRouting(rules *partition.Rules) (routing, error) {
-	if counter.Property(partition.ReducersProperty) == "" {
+func newRouting(rules *rules.Rules) (routing, error) {
+	if taskenv.Property(partition.ReducersProperty) == "" {
 		if rules == nil {
 			return noRouting, nil
 		}
 		return routeBy(rules, len(rules.Groups))
 	}
-	scheme, err := partition.SchemeOf(counter.Property)
+	scheme, err := partition.SchemeOf(taskenv.Property)
 	foreign := errors.As(err, new(partition.ForeignClassError))
 	switch {
 	case err != nil && !foreign:
@@ -47,10 +49,10 @@ func newRouting(rules *partition.Rules) (routing, error) {
 	return r, err
 }
 
-func routeBy(rules *partition.Rules, reducers int) (r routing, err error) {
+func routeBy(rules *rules.Rules, reducers int) (r routing, err error) {
 	r.partitionOf, err = rules.For(reducers)
 	for group := range min(len(rules.Groups), reducers) {
-		r.fields = append(r.fields, partition.Route(group, reducers)+"\t")
+		r.fields = append(r.fields, route.Field(group, reducers)+"\t")
 	}
 	return r, err
 }
@@ -88,15 +90,15 @@ func (r routing) arrives(scheme partition.Scheme) bool {
 }
 
 func misrouted(reducers int) error {
-	options := partition.RouteOptions(reducers)
+	options := route.Options(reducers)
 	var missing, harmful []string
 	for i := 1; i < len(options); i += 2 {
-		if name, value, _ := strings.Cut(options[i], "="); counter.Property(name) != value {
+		if name, value, _ := strings.Cut(options[i], "="); taskenv.Property(name) != value {
 			missing = append(missing, "-D", options[i])
 		}
 	}
 	for _, name := range []string{partition.KeySeparatorProperty, partition.SeparatorProperty, partition.LeadingProperty} {
-		if value := counter.Property(name); value != "" && value != "\t" {
+		if value := taskenv.Property(name); value != "" && value != "\t" {
 			harmful = append(harmful, name)
 		}
 	}

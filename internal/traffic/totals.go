@@ -4,11 +4,12 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 
-	"keyroute/internal/decimal"
-	"keyroute/internal/mem"
-	"keyroute/internal/tally"
+	"keyroute/internal/engine/tally"
+	"keyroute/internal/text/decimal"
+	"keyroute/internal/text/short"
 )
 
 // ByTotal is the Rank that orders by the sum of all values.
@@ -42,13 +43,14 @@ type Totals struct {
 	out     lineWriter
 	ranking *ranking
 	key     []byte
+	digits  [][short.Bytes]byte
 	sums    []uint64
 	cells   []uint64 // the sums and then their total
 }
 
 // NewTotals returns Totals that write to out. A ranking stays within memory bytes.
 func NewTotals(format *Format, memory int, out io.Writer) *Totals {
-	t := &Totals{format: format, out: lineWriter{to: out}, key: make([]byte, 0, mem.ShortBytes)}
+	t := &Totals{format: format, out: lineWriter{to: out}, key: make([]byte, 0, short.Bytes)}
 	if format.Ranked() {
 		t.ranking = newRanking(format.Top, memory)
 	}
@@ -67,7 +69,7 @@ func (t *Totals) Add(key []byte, values []uint64) error {
 	if t.sums == nil {
 		t.cells = make([]uint64, len(values)+1)
 		t.sums = t.cells[:len(values)]
-	} else if mem.Equal(key, t.key) {
+	} else if short.Equal(key, t.key) {
 		for i, value := range values {
 			if t.sums[i] += value; int64(t.sums[i]) < 0 {
 				return tally.OverflowError(key)
@@ -77,9 +79,32 @@ func (t *Totals) Add(key []byte, values []uint64) error {
 	} else if err := t.endKey(); err != nil {
 		return err
 	}
-	t.key = mem.Append(t.key[:0], key)
+	t.key = short.Append(t.key[:0], key)
 	for i := range t.sums { // quicker than copy, for so few
 		t.sums[i] = values[i]
+	}
+	return nil
+}
+
+// AddBatch is Add for each row of a batch.
+func (t *Totals) AddBatch(batch *tally.Batch) error {
+	// Reading a key's digits just after writing them stalls store forwarding, so all are written first.
+	t.digits = slices.Grow(t.digits[:0], len(batch.Digits))[:len(batch.Digits)]
+	for row, key := range batch.Digits {
+		key.Text((*[16]byte)(t.digits[row][:]))
+	}
+	values := make([]uint64, len(batch.Values))
+	for row := range batch.Len() {
+		var key []byte
+		if batch.Texts != nil {
+			key = batch.Texts[row]
+		} else {
+			key = t.digits[row][:batch.Digits[row].Len()]
+		}
+		batch.Row(row, values)
+		if err := t.Add(key, values); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -129,7 +154,7 @@ func (t *Totals) endKey() error {
 
 func (t *Totals) write(key []byte) error {
 	t.Lines++
-	line := mem.Append(t.out.pending, key)
+	line := short.Append(t.out.pending, key)
 	switch {
 	case t.format.Labelled:
 		line = t.appendLabelled(line, key)

@@ -1,0 +1,128 @@
+// Package input turns paths into files, files into splits, and splits into text.
+package input
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"keyroute/internal/hadoop/uri"
+)
+
+// File is one input file.
+type File struct {
+	Path string
+	Size int64
+	// Stream marks what can be read only once and from its start: a pipe or a device.
+	Stream bool
+}
+
+// Stat describes the file at path.
+func Stat(path string) (File, fs.FileInfo, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return File{}, nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return File{Path: path, Stream: true}, info, nil
+	}
+	return File{Path: path, Size: info.Size()}, info, nil
+}
+
+// NestedError reports a folder inside an input folder.
+type NestedError struct{ Path string }
+
+func (e NestedError) Error() string { return "input " + e.Path + " is a folder inside an input folder" }
+
+// Glob lists the visible paths that a list of patterns matches. Commas outside
+// braces separate the patterns, and each must match something. Names that start
+// with _ or . are hidden.
+func Glob(list string, recursive bool) ([]File, error) {
+	var paths []string
+	for _, given := range cutList(list) {
+		pattern, err := uri.LocalPath(given)
+		if err != nil {
+			return nil, err
+		}
+		for strings.Contains(pattern, "**") { // to Hadoop, ** is *
+			pattern = strings.ReplaceAll(pattern, "**", "*")
+		}
+		matches, err := doublestar.FilepathGlob(pattern, doublestar.WithFailOnIOErrors())
+		if err != nil {
+			return nil, fmt.Errorf("input %s: %w", given, err)
+		}
+		if len(matches) == 0 || pattern == "" {
+			return nil, fmt.Errorf("input %q does not exist or matches no file", given)
+		}
+		if matches = slices.DeleteFunc(matches, hidden); len(matches) == 0 {
+			return nil, fmt.Errorf("input %s is hidden, as is every name that starts with _ or .: rename it", given)
+		}
+		slices.Sort(matches)
+		paths = append(paths, matches...)
+	}
+	return List(paths, recursive)
+}
+
+func cutList(list string) (items []string) {
+	depth, start := 0, 0
+	for i, c := range list {
+		switch {
+		case c == '{':
+			depth++
+		case c == '}':
+			depth--
+		case c == ',' && depth == 0:
+			items, start = append(items, list[start:i]), i+1
+		}
+	}
+	return append(items, list[start:])
+}
+
+func hidden(path string) bool {
+	name := filepath.Base(path)
+	return name != "." && name != ".." && (name[0] == '_' || name[0] == '.')
+}
+
+// List returns the files at paths. A folder stands for its visible children.
+func List(paths []string, recursive bool) ([]File, error) {
+	var files []File
+	var add func(path string, mayEnter bool) error
+	add = func(path string, mayEnter bool) error {
+		file, info, err := Stat(path)
+		switch {
+		case err != nil:
+			return err
+		case !info.IsDir():
+			files = append(files, file)
+			return nil
+		case !mayEnter:
+			return NestedError{path}
+		}
+		children, err := os.ReadDir(path)
+		for _, child := range children {
+			if err == nil && !hidden(child.Name()) {
+				err = add(filepath.Join(path, child.Name()), recursive)
+			}
+		}
+		return err
+	}
+	for _, path := range paths {
+		if err := add(path, true); err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
+
+// TotalSize adds up the stored bytes of files.
+func TotalSize(files []File) (total int64) {
+	for _, file := range files {
+		total += file.Size
+	}
+	return total
+}

@@ -1,0 +1,207 @@
+// Package tally sums values by key in bounded memory.
+//
+// The table is open-addressed, and a slot is a tag followed by the sums, so a row
+// costs one cache miss. A key of digits is its own tag. A text key's tag is half a
+// hash and the key's place in an arena. Hashes are seeded afresh for each table,
+// so no input can be built to collide.
+//
+// Looking rows up one by one would wait for each miss and mispredict each
+// collision. Instead a batch is looked up in rounds: prefetch a slot for every row
+// that is still searching, then probe them all without a branch.
+package tally
+
+import (
+	"encoding/binary"
+	"fmt"
+	"hash/maphash"
+	"math/bits"
+	"math/rand/v2"
+
+	"keyroute/internal/hadoop/partition"
+	"keyroute/internal/offheap"
+	"keyroute/internal/text/decimal"
+	"keyroute/internal/text/quote"
+)
+
+// Sink takes what a table holds each time that it is flushed, ordered by partition and then key.
+type Sink interface {
+	Add(partition int, rows *Batch) error
+	Flush() error
+}
+
+// OverflowError names the key whose sum passed the largest signed 64-bit number.
+type OverflowError string
+
+func (e OverflowError) Error() string {
+	return fmt.Sprintf("overflow: the sum for key %s does not fit in 64 bits; are the value columns the right ones?", quote.Excerpt([]byte(e)))
+}
+
+// Table sums rows, and flushes itself to its sink when it is full.
+type Table struct {
+	stride      int // words in a slot
+	memory      int
+	partitionOf partition.Func
+	sink        Sink
+
+	slots      []uint64
+	size, used int // in slots
+	rows       int // since the last flush
+	trialSize  int
+	wasFull    bool
+	arena      []byte
+	arenaUsed  int
+	seed       uint64
+	textSeed   maphash.Seed
+
+	// For each row of a batch: its tag, or the hash half of it, and the first word of its slot.
+	tags  []uint64
+	found []uint32
+	// The rows still searching, and where each looks next.
+	searching, next []uint32
+	flushed         Batch
+}
+
+// In the arena, a text key follows its length and room for its slot's place.
+const textHeader = 8
+
+// New returns a table for rows of width values, which stays within memory bytes
+// unless a single batch needs more.
+func New(width, memory int, partitionOf partition.Func, sink Sink) *Table {
+	return &Table{
+		stride: 1 + width, memory: min(memory, 1<<31), partitionOf: partitionOf, sink: sink,
+		trialSize: trialSize, seed: rand.Uint64(), textSeed: maphash.MakeSeed(),
+	}
+}
+
+// Close frees the table's memory, without flushing.
+func (t *Table) Close() {
+	offheap.Free(t.slots)
+	offheap.Free(t.arena)
+	t.slots, t.arena = nil, nil
+}
+
+// Add sums a batch into the table.
+func (t *Table) Add(b *Batch) error {
+	rows, textBytes := b.Len(), 0
+	for _, key := range b.Texts {
+		textBytes += textHeader + len(key)
+	}
+	if err := t.makeRoom(rows, textBytes); err != nil || rows == 0 {
+		return err
+	}
+	t.rows += rows
+	t.found, t.searching, t.next = resize(t.found, rows), resize(t.searching, rows), resize(t.next, rows)
+	if b.Texts != nil {
+		t.findTexts(b.Texts)
+	} else {
+		t.findDigits(b.Digits)
+	}
+	for i, column := range b.Values {
+		if row := addColumn(t.slots[1+i:], t.found, column); row >= 0 {
+			return OverflowError(b.Key(row, new([16]byte)))
+		}
+	}
+	return nil
+}
+
+// addColumn returns the first row whose sum overflows, or -1.
+func addColumn(sums []uint64, found []uint32, column []uint64) int {
+	column = column[:len(found)]
+	for row, at := range found {
+		if sums[at] += column[row]; int64(sums[at]) < 0 {
+			return row
+		}
+	}
+	return -1
+}
+
+func hashDigits(key, seed uint64) uint64 {
+	high, low := bits.Mul64(key^seed, 0x9e3779b97f4a7c15)
+	return (high ^ low) * 0xd6e8feb86659fd93
+}
+
+// home returns the first word of a hash's first slot. It rises with the hash,
+// so growing the table copies it in order.
+func (t *Table) home(hash uint64) uint32 {
+	return uint32(hash>>32*uint64(t.size)>>32) * uint32(t.stride)
+}
+
+func (t *Table) after(at uint32) uint32 {
+	if at += uint32(t.stride); int(at) == len(t.slots) {
+		return 0
+	}
+	return at
+}
+
+// nonzero returns 1 or 0.
+func nonzero(x uint64) uint64 { return (x | -x) >> 63 }
+
+func (t *Table) prefetch(places []uint32) { offheap.Prefetch(t.slots, places, min(t.stride, 8)) }
+
+func (t *Table) findDigits(keys []decimal.Key) {
+	searching, next, seed := t.searching[:len(keys)], t.next[:len(keys)], t.seed
+	for row, key := range keys {
+		searching[row], next[row] = uint32(row), t.home(hashDigits(uint64(key), seed))
+	}
+	for left := len(keys); left > 0; {
+		t.prefetch(next[:left])
+		left = t.probeDigits(keys, searching[:left], next[:left])
+		for i, at := range next[:left] {
+			next[i] = t.after(at)
+		}
+	}
+}
+
+// probeDigits is one round. It moves the rows that must search on to the front, and counts them.
+func (t *Table) probeDigits(keys []decimal.Key, searching, next []uint32) (left int) {
+	slots, found, used := t.slots, t.found[:len(keys)], t.used
+	next = next[:len(searching)]
+	for i, row := range searching {
+		at, key := next[i], uint64(keys[row])
+		tag := slots[at]
+		isEmpty := uint64(int64(tag-1) >> 63) // all ones or none: no key has its top bit set
+		tag |= key & isEmpty
+		slots[at], found[row], used = tag, at, used-int(isEmpty)
+		searching[left], next[left] = row, at
+		left += int(-(tag ^ key) >> 63)
+	}
+	t.used = used
+	return left
+}
+
+func (t *Table) findTexts(keys [][]byte) {
+	t.tags = resize(t.tags, len(keys))
+	for row, key := range keys {
+		t.tags[row] = maphash.Bytes(t.textSeed, key)>>32<<32 | 1<<32
+		t.found[row] = t.home(t.tags[row])
+	}
+	t.prefetch(t.found)
+	// First as far as the hashes lead, so that the keys there can be prefetched too.
+	slots := t.slots
+	for row, at := range t.found {
+		for slots[at] != 0 && slots[at]>>32 != t.tags[row]>>32 {
+			at = t.after(at)
+		}
+		t.found[row], t.next[row] = at, uint32(slots[at])
+	}
+	offheap.Prefetch(t.arena, t.next, min(textHeader+len(keys[0]), offheap.Padding))
+	for row, key := range keys {
+		at := t.found[row]
+		for slots[at]>>32 != t.tags[row]>>32 || string(t.text(slots[at])) != string(key) {
+			if slots[at] == 0 {
+				binary.LittleEndian.PutUint32(t.arena[t.arenaUsed:], uint32(len(key)))
+				slots[at] = t.tags[row] | uint64(t.arenaUsed)
+				t.arenaUsed += textHeader + copy(t.arena[t.arenaUsed+textHeader:], key)
+				t.used++
+				break
+			}
+			at = t.after(at)
+		}
+		t.found[row] = at
+	}
+}
+
+func (t *Table) text(tag uint64) []byte {
+	entry := t.arena[uint32(tag):]
+	return entry[textHeader:][:binary.LittleEndian.Uint32(entry)]
+}

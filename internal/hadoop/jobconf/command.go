@@ -1,0 +1,46 @@
+package jobconf
+
+import "strings"
+
+// Command is a -mapper, -combiner or -reducer.
+type Command struct {
+	Role  string // mapper, combiner or reducer
+	Text  string
+	Words []string
+}
+
+// word is a piece of a command, and whether it stood in quotes.
+type word struct {
+	text   string
+	quoted bool
+}
+
+// cutWords splits a command as Streaming does, which is not as a shell would:
+// a word ends at a space and at every quote, and a backslash means nothing.
+func cutWords(text string) (words []word) {
+	for text != "" {
+		enders, quoted := ` '"`, text[0] == '\'' || text[0] == '"'
+		if quoted {
+			enders, text = text[:1], text[1:]
+		}
+		end := strings.IndexAny(text, enders)
+		if end < 0 {
+			end = len(text)
+		}
+		if end > 0 {
+			words = append(words, word{text[:end], quoted})
+		}
+		if text = text[end:]; text != "" && (quoted || text[0] == ' ') {
+			text = text[1:]
+		}
+	}
+	return words
+}
+
+func newCommand(role, text string) *Command {
+	c := &Command{Role: role, Text: text}
+	for _, w := range cutWords(text) {
+		c.Words = append(c.Words, w.text)
+	}
+	return c
+}

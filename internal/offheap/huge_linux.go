@@ -1,0 +1,7 @@
+package offheap
+
+import "golang.org/x/sys/unix"
+
+func preferHugePages(region []byte) {
+	_ = unix.Madvise(region, unix.MADV_HUGEPAGE) // only advice
+}

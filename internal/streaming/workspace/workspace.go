@@ -1,0 +1,84 @@
+// Package workspace gives tasks their folders, as a cluster's node does: shipped
+// files are copied once, read-only, and each task gets a private folder of links to them.
+package workspace
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"keyroute/internal/hadoop/jobconf"
+)
+
+// Workspace is a job's temporary folder, which only its user can enter.
+type Workspace struct {
+	dir   string
+	items []jobconf.ShippedFile
+}
+
+// New copies the items into a new workspace.
+func New(ctx context.Context, items []jobconf.ShippedFile) (*Workspace, error) {
+	dir, err := os.MkdirTemp("", "keyroute-job-")
+	if err == nil {
+		dir, err = filepath.Abs(dir)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot create a temporary folder; set TMPDIR: %w", err)
+	}
+	w := &Workspace{dir, items}
+	for _, item := range items {
+		if err := ship(ctx, item, w.Shipped()); err != nil {
+			w.Close()
+			return nil, fmt.Errorf("cannot ship %s: %w", item.Path, err)
+		}
+	}
+	return w, nil
+}
+
+// Shipped returns a folder that looks as a task's folder does before the task starts.
+func (w *Workspace) Shipped() string { return filepath.Join(w.dir, "shipped") }
+
+// Close removes the workspace.
+func (w *Workspace) Close() { remove(w.dir) }
+
+// Task is the folder of one task.
+type Task struct{ Dir, Temp string }
+
+// NewTask makes a task's folder.
+func (w *Workspace) NewTask(name string) (Task, error) {
+	dir := filepath.Join(w.dir, name)
+	task := Task{dir, filepath.Join(dir, "tmp")}
+	err := os.Mkdir(dir, 0o700)
+	for _, item := range w.items {
+		link := filepath.Join(dir, item.Name)
+		if err == nil {
+			err = os.MkdirAll(filepath.Dir(link), 0o700)
+		}
+		if err == nil {
+			err = os.Symlink(filepath.Join(w.Shipped(), item.Name), link)
+		}
+	}
+	if err == nil {
+		err = os.MkdirAll(task.Temp, 0o700)
+	}
+	return task, err
+}
+
+// Close removes the task's folder.
+func (t Task) Close() { remove(t.Dir) }
+
+// remove deletes a tree, even if a task has locked parts of it.
+func remove(dir string) {
+	if os.RemoveAll(dir) == nil {
+		return
+	}
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			_ = os.Chmod(path, 0o700)
+		}
+		return nil
+	})
+	_ = os.RemoveAll(dir)
+}

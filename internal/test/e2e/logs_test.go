@@ -1,0 +1,61 @@
+package e2e
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"keyroute/internal/test/testbin"
+)
+
+// bash runs a script in dir with the commands on PATH.
+func bash(t *testing.T, dir, script string, args ...string) (stdout, stderr string, err error) {
+	var out, errs strings.Builder
+	cmd := exec.Command("bash", append([]string{"-o", "pipefail", "-ec", script, "bash"}, args...)...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &out, &errs
+	cmd.Env = append(cmd.Environ(), "PATH="+testbin.Dir(t)+string(os.PathListSeparator)+os.Getenv("PATH"))
+	err = cmd.Run()
+	return out.String(), errs.String(), err
+}
+
+func read(t *testing.T, path ...string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(path...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func TestLogsAsPeopleSaveThem(t *testing.T) {
+	dir := filepath.Join(testbin.Root, "internal/test/e2e/testdata/logs")
+	var cases []struct {
+		File, About, Want, Error string
+		Args                     []string
+	}
+	if err := json.Unmarshal([]byte(read(t, dir, "index.json")), &cases); err != nil || len(cases) == 0 {
+		t.Fatal(err)
+	}
+	for _, c := range cases {
+		for _, script := range []string{
+			`localrun traffic "$@" --input "$0" --output out || { ls -A; exit 1; }; cat out/part-*`,
+			`mapper "$@" "$0" | LC_ALL=C sort | reducer`,
+			`mapper --no-combine "$@" "$0" | LC_ALL=C sort | reducer`,
+		} {
+			stdout, stderr, err := bash(t, t.TempDir(), strings.ReplaceAll(script, `"$0"`, "'"+filepath.Join(dir, c.File)+"'"), c.Args...)
+			if c.Want == "" {
+				if err == nil || stdout != "" || !regexp.MustCompile("(?i)"+c.Error).MatchString(stderr) {
+					t.Errorf("%s: %s\nwant only an error with /%s/, got %v\n%s%s", c.About, script, c.Error, err, stdout, stderr)
+				}
+			} else if diff := cmp.Diff(read(t, dir, c.Want), stdout); diff != "" || err != nil {
+				t.Errorf("%s: %s\n%v %s(-want +got):\n%s", c.About, script, err, stderr, diff)
+			}
+		}
+	}
+}

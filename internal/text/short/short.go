@@ -1,0 +1,45 @@
+// Package short copies and compares short byte slices a word at a time.
+package short
+
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
+// Most keys and records are a few bytes long. For those, a call into the runtime
+// and its branches on length cost more than the work, so these move whole words.
+
+// Bytes is how much spare capacity makes Append quick.
+const Bytes = 32
+
+// Append is append, except that it may also overwrite Bytes of dst's spare capacity.
+func Append(dst, src []byte) []byte {
+	n := len(dst)
+	if len(src) > Bytes || cap(src) < Bytes || cap(dst)-n < Bytes {
+		return append(dst, src...)
+	}
+	words := [Bytes]byte(src[:Bytes]) // a direct copy might overlap, and would be a call
+	*(*[Bytes]byte)(dst[n : n+Bytes]) = words
+	return dst[:n+len(src)]
+}
+
+// Equal is bytes.Equal, quick for slices that differ in their last eight bytes, as sorted neighbours do.
+func Equal(a, b []byte) bool {
+	if n := len(a) - 8; n >= 0 && len(a) == len(b) && binary.LittleEndian.Uint64(a[n:]) != binary.LittleEndian.Uint64(b[n:]) {
+		return false
+	}
+	return string(a) == string(b)
+}
+
+// CommonPrefix returns how many bytes at the start of a and b are the same.
+func CommonPrefix(a, b []byte) (n int) {
+	for limit := min(len(a), len(b)); n+8 <= limit; n += 8 {
+		if differing := binary.LittleEndian.Uint64(a[n:]) ^ binary.LittleEndian.Uint64(b[n:]); differing != 0 {
+			return n + bits.TrailingZeros64(differing)/8
+		}
+	}
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
