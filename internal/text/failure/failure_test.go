@@ -1,0 +1,35 @@
+package failure
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"testing"
+)
+
+func TestGuardMarksOnlyOutputThatWasCutShort(t *testing.T) {
+	cause := errors.New("bad row")
+	for _, test := range []struct {
+		written string
+		err     error
+		want    string
+		check   error
+	}{
+		{"a\n", nil, "a\n", nil},
+		{"", cause, "", nil},
+		{"a\n", cause, "a\n" + Line + "\n", ErrIncomplete},
+		{"a\nb", cause, "a\nb\n" + Line + "\n", ErrIncomplete},
+	} {
+		var out bytes.Buffer
+		err := Guard(&out, func(out io.Writer) error {
+			io.WriteString(out, test.written)
+			return test.err
+		})
+		if err != test.err || out.String() != test.want {
+			t.Errorf("after %q: got %q and %v, want %q and %v", test.written, &out, err, test.want, test.err)
+		}
+		if got := Check(out.Bytes()); got != test.check {
+			t.Errorf("Check(%q) = %v, want %v", &out, got, test.check)
+		}
+	}
+}
