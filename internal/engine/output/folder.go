@@ -53,7 +53,7 @@ func stage(path string) (f *Folder, err error) {
 			return nil, err
 		}
 		if _, err := os.Lstat(f.target); err == nil {
-			return nil, f.existsError()
+			return nil, ExistsError{f.name}
 		}
 		// Missing parents are made only on success.
 		for near = filepath.Dir(f.target); ; near = filepath.Dir(near) {
@@ -74,8 +74,11 @@ func stage(path string) (f *Folder, err error) {
 	return f, nil
 }
 
-func (f *Folder) existsError() error {
-	return fmt.Errorf("output folder %s already exists: remove it or choose another", f.name)
+// ExistsError reports an output folder that is there already.
+type ExistsError struct{ Path string }
+
+func (e ExistsError) Error() string {
+	return fmt.Sprintf("output folder %s already exists: remove it or choose another", e.Path)
 }
 
 // Dir returns where the files are until they are published.
@@ -99,7 +102,7 @@ func (f *Folder) publish() error {
 	if err == nil {
 		// The kernel refuses to replace a folder that has files, so of two racing jobs one fails.
 		if err = os.Rename(f.Dir(), f.target); errors.Is(err, fs.ErrExist) {
-			return f.existsError()
+			return ExistsError{f.name}
 		}
 	}
 	if err == nil {
