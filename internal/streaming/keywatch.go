@@ -2,8 +2,10 @@ package streaming
 
 import (
 	"hash/maphash"
+	"io"
 	"sync"
 
+	"keyroute/internal/hadoop/jobconf"
 	"keyroute/internal/text/lines"
 	"keyroute/internal/text/quote"
 )
@@ -11,41 +13,66 @@ import (
 // keyWatch notices a combiner that writes a key which it was not given.
 type keyWatch struct {
 	mu       sync.Mutex
-	invented string
+	invented string // the first such key, quoted
 }
 
-// around returns combine(in), watched if w is not nil.
-func (w *keyWatch) around(combine func(blocks) blocks, in blocks, records int64, inSeparator string, cut lines.KeyCut) blocks {
+// watch returns writers for copies of one combiner's input and output. A nil keyWatch drops both.
+func (w *keyWatch) watch(job *jobconf.Job, records int64) (input, output io.Writer) {
 	if w == nil {
-		return combine(in)
+		return io.Discard, io.Discard
 	}
-	// Only the first field is compared, which is the same however many of them make the key.
-	// The keys given are kept as a Bloom filter, which can miss an invented key but never blames a true one.
-	seed, given := maphash.MakeSeed(), make([]byte, min(1<<12+8*records, 4<<20))
-	place := func(key []byte) (*byte, byte) {
-		hash := maphash.Bytes(seed, key)
-		return &given[hash>>6%uint64(len(given))], 1<<(hash&7) | 1<<(hash>>3&7)
-	}
-	watch := func(source blocks, separator string, see func(key []byte)) blocks {
-		return func(use func([]byte) error) error {
-			return source(func(block []byte) error {
-				w.mu.Lock()
-				for line := range lines.All(block) {
-					line = line[:lines.KeyCut{Separator: separator}.KeyLength(line)]
-					see(line[:lines.KeyCut{Separator: cut.Separator}.KeyLength(line)])
-				}
-				w.mu.Unlock()
-				return use(block)
-			})
-		}
-	}
-	in = watch(in, inSeparator, func(key []byte) {
-		bits, mask := place(key)
-		*bits |= mask
-	})
-	return watch(combine(in), inSeparator, func(key []byte) {
-		if bits, mask := place(key); w.invented == "" && *bits&mask != mask {
+	given := newBloomFilter(records)
+	checkKey := func(key []byte) {
+		if w.invented == "" && !given.mayHold(key) {
 			w.invented = quote.Excerpt(key)
 		}
-	})
+	}
+	return firstFields{&w.mu, job, given.add}, firstFields{&w.mu, job, checkKey}
+}
+
+// firstFields is a writer of blocks of lines, which calls see with the first field of each.
+// That field is the same however many fields make the key.
+type firstFields struct {
+	mu  *sync.Mutex
+	job *jobconf.Job
+	see func(field []byte)
+}
+
+func (f firstFields) Write(block []byte) (int, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	inputCut := lines.KeyCut{Separator: f.job.ReduceSeparator}
+	outputCut := lines.KeyCut{Separator: f.job.ReduceCut.Separator}
+	for line := range lines.All(block) {
+		field := line[:inputCut.KeyLength(line)]
+		f.see(field[:outputCut.KeyLength(field)])
+	}
+	return len(block), nil
+}
+
+// bloomFilter is a set in bounded memory. It can miss an invented key, but never blames a true one.
+type bloomFilter struct {
+	seed maphash.Seed
+	bits []byte
+}
+
+func newBloomFilter(keys int64) *bloomFilter {
+	const minBytes, bytesPerKey, maxBytes = 4 << 10, 8, 4 << 20
+	return &bloomFilter{maphash.MakeSeed(), make([]byte, min(minBytes+bytesPerKey*keys, maxBytes))}
+}
+
+// locate picks a byte for key, and two bits in it.
+func (f *bloomFilter) locate(key []byte) (index uint64, mask byte) {
+	hash := maphash.Bytes(f.seed, key)
+	return hash >> 6 % uint64(len(f.bits)), 1<<(hash&7) | 1<<(hash>>3&7)
+}
+
+func (f *bloomFilter) add(key []byte) {
+	index, mask := f.locate(key)
+	f.bits[index] |= mask
+}
+
+func (f *bloomFilter) mayHold(key []byte) bool {
+	index, mask := f.locate(key)
+	return f.bits[index]&mask == mask
 }

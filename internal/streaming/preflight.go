@@ -26,7 +26,7 @@ func notInTaskDir(kind, name, taskDir string) error {
 }
 
 // checkStart reads the start of a program as the kernel will.
-func (r *Runner) checkStart(path, name, taskDir string) error {
+func (p *plan) checkStart(path, name, taskDir string) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil // it may be executable all the same
@@ -47,7 +47,7 @@ func (r *Runner) checkStart(path, name, taskDir string) error {
 	}
 	needed := interpreter[0]
 	found := isFile(needed) || isFile(filepath.Join(taskDir, needed))
-	if found && filepath.Base(needed) == "env" && len(interpreter) == 2 && !r.setsPath() {
+	if found && filepath.Base(needed) == "env" && len(interpreter) == 2 && !p.setsPath() {
 		needed = interpreter[1]
 		path, _ := exec.LookPath(needed)
 		found = path != "" || isFile(filepath.Join(taskDir, needed))
@@ -58,8 +58,8 @@ func (r *Runner) checkStart(path, name, taskDir string) error {
 	return nil
 }
 
-func (r *Runner) setsPath() bool {
-	return slices.ContainsFunc(slices.Concat(r.CommandEnv, r.MapEnv, r.ReduceEnv), func(v string) bool { return strings.HasPrefix(v, "PATH=") })
+func (p *plan) setsPath() bool {
+	return slices.ContainsFunc(slices.Concat(p.job.CommandEnv, p.job.MapEnv, p.job.ReduceEnv), func(v string) bool { return strings.HasPrefix(v, "PATH=") })
 }
 
 // scriptOf returns the relative path of the script that a well-known interpreter is to run, or "".
@@ -79,10 +79,10 @@ func scriptOf(words []string) string {
 
 // unshippedIn returns the first word of texts that names a file which is in the
 // caller's folder and would not be in a task's.
-func (r *Runner) unshippedIn(texts []string) string {
+func (p *plan) unshippedIn(texts []string) string {
 	for _, text := range texts {
 		for _, word := range strings.FieldsFunc(text, func(c rune) bool { return strings.ContainsRune(" \t'\"`:=,;()<>|", c) }) {
-			if !filepath.IsAbs(word) && isFile(word) && !isFile(filepath.Join(r.space.Shipped(), word)) {
+			if !filepath.IsAbs(word) && isFile(word) && !isFile(filepath.Join(p.workspace.Shipped(), word)) {
 				return word
 			}
 		}

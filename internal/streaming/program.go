@@ -27,35 +27,35 @@ func (p program) path(taskDir string) string {
 
 // findPrograms resolves each command, and explains those that could not start.
 // On a cluster all of these end as "subprocess failed with code N".
-func (r *Runner) findPrograms() error {
-	r.programs = map[*jobconf.Command]program{}
+func (p *plan) findPrograms() error {
+	p.programs = map[*jobconf.Command]program{}
 	taskDir := ""
-	if len(r.Shipped) > 0 {
-		taskDir = r.space.Shipped()
+	if len(p.job.Shipped) > 0 {
+		taskDir = p.workspace.Shipped()
 	}
 	var unshipped []string
-	for _, c := range r.Commands() {
-		p, err := findProgram(c.Words[0], taskDir)
+	for _, c := range p.job.Commands() {
+		found, err := findProgram(c.Words[0], taskDir)
 		if err == nil {
-			err = r.checkStart(p.path(taskDir), c.Words[0], taskDir)
+			err = p.checkStart(found.path(taskDir), c.Words[0], taskDir)
 		}
 		if script := scriptOf(c.Words); err == nil && script != "" && !isFile(filepath.Join(taskDir, script)) {
 			err = notInTaskDir("script", script, taskDir)
 		}
-		if err == nil && p.inTaskDir {
-			err = makeExecutable(p.path(taskDir))
+		if err == nil && found.inTaskDir {
+			err = makeExecutable(found.path(taskDir))
 		}
 		if err != nil {
 			return fmt.Errorf("-%s %q: %w", c.Role, c.Text, err)
 		}
-		r.programs[c] = p
-		if name := r.unshippedIn(c.Words); name != "" && !slices.Contains(unshipped, name) {
+		p.programs[c] = found
+		if name := p.unshippedIn(c.Words); name != "" && !slices.Contains(unshipped, name) {
 			unshipped = append(unshipped, name)
 		}
 	}
 	if len(unshipped) > 0 {
 		list := strings.Join(unshipped, ",")
-		r.Warnings = append(r.Warnings, fmt.Sprintf("a cluster would not find what is here but is not shipped: pass -files %s, and use base names in commands", list))
+		p.job.Warnings = append(p.job.Warnings, fmt.Sprintf("a cluster would not find what is here but is not shipped: pass -files %s, and use base names in commands", list))
 	}
 	return nil
 }
@@ -96,10 +96,10 @@ func findProgram(name, taskDir string) (program, error) {
 	return program{}, fmt.Errorf("the program %s is not in the task's folder or on PATH: install it, or ship it with -files", name)
 }
 
-// unusualPath returns PATH if a program was found through an entry that another shell may lack.
-func (r *Runner) unusualPath() string {
-	for c, p := range r.programs {
-		if !p.inTaskDir && !filepath.IsAbs(c.Words[0]) && !slices.Contains([]string{"/bin", "/usr/bin", "/usr/local/bin"}, filepath.Dir(p.file)) {
+// pathForReplay returns PATH if a program was found through an entry that another shell may lack.
+func (p *plan) pathForReplay() string {
+	for c, found := range p.programs {
+		if !found.inTaskDir && !filepath.IsAbs(c.Words[0]) && !slices.Contains([]string{"/bin", "/usr/bin", "/usr/local/bin"}, filepath.Dir(found.file)) {
 			return os.Getenv("PATH")
 		}
 	}

@@ -2,14 +2,11 @@ package report
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
 
-	"keyroute/internal/engine"
 	"keyroute/internal/engine/output"
-	"keyroute/internal/hadoop/counter"
 	"keyroute/internal/text/quote"
 	"keyroute/internal/traffic/local"
 )
@@ -37,36 +34,5 @@ func (d *Display) Traffic(job *local.Job) {
 func (d *Display) more(rows int) {
 	if rows > maxRows {
 		d.write(fmt.Sprintf("  and %d more", rows-maxRows))
-	}
-}
-
-// Streaming sums up a finished Streaming job.
-func (d *Display) Streaming(counters *counter.Set, result engine.Result) {
-	totals := counters.Totals()
-	for i, total := range totals {
-		if i == 0 || total.Group != totals[i-1].Group {
-			d.write(quote.Line(total.Group))
-		}
-		d.write(fmt.Sprintf("  %s=%d", quote.Line(total.Counter), total.Value))
-	}
-	if result.Spilled > 0 {
-		d.Printf("spilled %s to disk", humanize.Bytes(uint64(result.Spilled)))
-	}
-	if len(result.Records) == 0 {
-		return
-	}
-	d.write("Records per reducer")
-	var sum int64
-	for p, records := range result.Records {
-		if sum += records; p < maxRows {
-			d.write(fmt.Sprintf("  %s %13s", output.PartName(p), humanize.Comma(records)))
-		}
-	}
-	d.more(len(result.Records))
-	// A few records are always uneven. Two reducers cannot reach twice the mean, so the heaviest is set against the others.
-	heaviest, others := slices.Max(result.Records), int64(len(result.Records)-1)
-	if heaviest >= 100 && heaviest*others > 3*(sum-heaviest) {
-		d.Printf("heavy skew: reducer %d got %d%% of the records, and a cluster would wait for it; partitioner stats shows the heaviest keys",
-			slices.Index(result.Records, heaviest), 100*heaviest/sum)
 	}
 }

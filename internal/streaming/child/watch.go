@@ -36,18 +36,17 @@ func (p *process) await(done <-chan struct{}, patience time.Duration) bool {
 // Stdin is a command's standard input.
 type Stdin struct{ p *process }
 
-// Send writes data.
-func (s Stdin) Send(data []byte) error {
+func (s Stdin) Write(data []byte) (int, error) {
 	defer s.p.touch()
-	_, err := s.p.stdin.Write(data)
-	return err
+	return s.p.stdin.Write(data)
 }
 
-// SendStored is Send for data that file holds at offset. Where it can, it hands the
+// SendStored is Write for data that file holds at offset. Where it can, it hands the
 // pipe the file's own pages: filling new ones would be half of a quick mapper's cost.
 func (s Stdin) SendStored(data []byte, file *os.File, offset int64) error {
 	if data = data[splice(s.p.stdin, file, offset, len(data)):]; len(data) > 0 {
-		return s.Send(data)
+		_, err := s.Write(data)
+		return err
 	}
 	s.p.touch()
 	return nil

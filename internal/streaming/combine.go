@@ -1,0 +1,66 @@
+package streaming
+
+import (
+	"context"
+	"io"
+
+	"keyroute/internal/engine/shuffle"
+	"keyroute/internal/streaming/child"
+	"keyroute/internal/text/lines"
+)
+
+// Hadoop combines each spill. Here the combiner sees a task's whole output, one
+// partition at a time, so that the result does not depend on -memory.
+
+// mapAndCombine runs a map task, and passes its output through the combiner into the shuffle.
+func (w *mapWorker) mapAndCombine(ctx context.Context, t *task) error {
+	sorted := w.run.newCombinerInput()
+	defer sorted.Close()
+	if err := w.mapAndSort(ctx, t, sorted, t.job.ReduceSeparator); err != nil {
+		return err
+	}
+	for range w.run.combinerPasses - 1 {
+		combined := w.run.newCombinerInput()
+		defer combined.Close()
+		if err := t.combine(ctx, sorted, combined, t.job.ReduceSeparator); err != nil {
+			return err
+		}
+		sorted = combined
+	}
+	return t.combine(ctx, sorted, w.runs, w.run.shuffleSeparator())
+}
+
+func (r *run) newCombinerInput() *shuffle.Shuffle {
+	quarter := r.plan.resources.TaskMemory() / 4
+	return shuffle.New(shuffle.Config{Partitions: r.job.Reducers, Resident: quarter, MergeMemory: quarter})
+}
+
+// combine runs the combiner on each partition of from that has records. Its output goes
+// to the same partition of to, unsorted, with separator between each key and value.
+func (t *task) combine(ctx context.Context, from, to *shuffle.Shuffle, separator string) error {
+	writer := to.NewRun(t.run.splitOfTask[t.number])
+	for partition, records := range from.Records() {
+		if records == 0 {
+			continue
+		}
+		out := &collector{
+			task: t, cutter: lines.Cutter{KeyCut: t.job.ReduceCut}, separator: separator,
+			partitionOf: func([]byte) int { return partition }, add: writer.Add,
+		}
+		err := from.Read(ctx, partition, nil, func(in *shuffle.Merge) error {
+			return t.runCombiner(ctx, t.run.newRecordReader(in), records, out)
+		})
+		if err != nil {
+			return err
+		}
+		t.run.count("Combine input records", records)
+		t.run.count("Combine output records", out.records)
+	}
+	return writer.Flush()
+}
+
+func (t *task) runCombiner(ctx context.Context, in *recordReader, records int64, out io.Writer) error {
+	watchInput, watchOutput := t.run.keyWatch.watch(t.job, records)
+	feed := func(stdin child.Stdin) error { return in.writeLines(io.MultiWriter(watchInput, stdin)) }
+	return t.runCommand(ctx, t.job.Combiner, feed, io.MultiWriter(watchOutput, out))
+}

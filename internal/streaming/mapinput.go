@@ -1,0 +1,129 @@
+package streaming
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"strconv"
+
+	"keyroute/internal/engine/input"
+	"keyroute/internal/streaming/child"
+	"keyroute/internal/text/lines"
+)
+
+// This file turns a split into the lines that its input format gives a mapper.
+
+// feedMapper writes what the mapper command reads.
+func (t *task) feedMapper(ctx context.Context, stdin child.Stdin) error {
+	keysAreOffsets := t.job.KeySeparator == ""
+	switch {
+	case keysAreOffsets && t.job.IgnoreKey:
+		return t.sendLines(ctx, stdin)
+	case keysAreOffsets:
+		return t.writeOffsetsAndLines(ctx, stdin, t.job.MapSeparator)
+	case t.job.IgnoreKey:
+		return t.writeValues(ctx, stdin)
+	default:
+		return t.writeLines(ctx, newJoiner(stdin, lines.KeyCut{Separator: t.job.KeySeparator}, t.job.MapSeparator))
+	}
+}
+
+// mapIdentity writes the output of a task that has no mapper command.
+func (t *task) mapIdentity(ctx context.Context, out io.Writer) error {
+	if t.job.KeySeparator == "" {
+		return t.writeOffsetsAndLines(ctx, out, "\t")
+	}
+	return t.writeLines(ctx, out)
+}
+
+// mapOutputCut says where the keys end in the task's output.
+func (t *task) mapOutputCut() lines.KeyCut {
+	switch {
+	case t.job.Mapper != nil:
+		return t.job.Cut
+	case t.job.KeySeparator != "":
+		return lines.KeyCut{Separator: t.job.KeySeparator}
+	default:
+		return lines.KeyCut{Separator: "\t"}
+	}
+}
+
+// rawBlock is some whole lines of a split, with their line ends as they are stored.
+type rawBlock struct {
+	data       []byte
+	start, end int64 // in the file; the first block starts before its BOM, which data lacks
+	text       *input.Text
+}
+
+// readSplit calls use with each block of the task's split. use returns the block's number of lines.
+func (t *task) readSplit(ctx context.Context, use func(rawBlock) (records int64, err error)) error {
+	var total int64
+	defer func() { t.run.count("Map input records", total) }()
+	return t.split.Read(ctx, &t.run.progress.Mapped, func(text *input.Text) error {
+		offset := text.Offset
+		return lines.EachRaw(text, func(data []byte) error {
+			block := rawBlock{data: data, start: offset, end: offset + int64(len(data)), text: text}
+			offset = block.end
+			if block.start == 0 {
+				block.data = bytes.TrimPrefix(data, lines.BOM)
+			}
+			records, err := use(block)
+			total += records
+			return err
+		})
+	})
+}
+
+// writeLines writes each line of the split.
+func (t *task) writeLines(ctx context.Context, out io.Writer) error {
+	return t.readSplit(ctx, func(raw rawBlock) (int64, error) {
+		block := lines.Normalize(raw.data)
+		return lines.Count(block), write(out, block)
+	})
+}
+
+// sendLines is writeLines with a fast path for blocks that the file holds just as the mapper reads them.
+func (t *task) sendLines(ctx context.Context, stdin child.Stdin) error {
+	return t.readSplit(ctx, func(raw rawBlock) (int64, error) {
+		if raw.text.Stored != nil && lines.IsNormal(raw.data) {
+			offset := raw.end - int64(len(raw.data))
+			return lines.Count(raw.data), stdin.SendStored(raw.data, raw.text.Stored, offset)
+		}
+		block := lines.Normalize(raw.data)
+		return lines.Count(block), write(stdin, block)
+	})
+}
+
+// writeOffsetsAndLines writes each line of the split after its offset and a separator.
+func (t *task) writeOffsetsAndLines(ctx context.Context, out io.Writer, separator string) error {
+	var block []byte
+	return t.readSplit(ctx, func(raw rawBlock) (records int64, err error) {
+		block = block[:0]
+		offset := raw.start
+		for rest := raw.data; len(rest) > 0; records++ {
+			var line []byte
+			line, rest = lines.CutRaw(rest)
+			block = strconv.AppendInt(block, offset, 10)
+			block = append(block, separator...)
+			block = append(block, line...)
+			block = append(block, '\n')
+			offset = raw.end - int64(len(rest))
+		}
+		return records, write(out, block)
+	})
+}
+
+// writeValues writes each line of the split without its key.
+func (t *task) writeValues(ctx context.Context, out io.Writer) error {
+	cut := lines.KeyCut{Separator: t.job.KeySeparator}
+	return t.readSplit(ctx, func(raw rawBlock) (records int64, err error) {
+		block := lines.Normalize(raw.data)
+		values := block[:0] // a value is no longer than its line, so the block is reused
+		for line := range bytes.Lines(block) {
+			keyLength := cut.KeyLength(line[:len(line)-1])
+			values = append(values, valueOf(line, keyLength, cut.Separator)...)
+			records++
+		}
+		return records, write(out, values)
+	})
+}

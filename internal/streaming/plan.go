@@ -1,0 +1,71 @@
+package streaming
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"keyroute/internal/engine"
+	"keyroute/internal/engine/input"
+	"keyroute/internal/hadoop/jobconf"
+	"keyroute/internal/streaming/workspace"
+)
+
+// plan is a job that is ready to run, as often as a check needs.
+type plan struct {
+	request   Request
+	job       *jobconf.Job
+	resources engine.Resources
+	observer  Observer
+
+	id        string // as in job_<id>
+	files     []input.File
+	splits    []input.Split
+	workspace *workspace.Workspace
+	programs  map[*jobconf.Command]program
+}
+
+// InputError reports input paths that cannot be listed, such as one that does not exist.
+type InputError struct{ error }
+
+func (e InputError) Unwrap() error { return e.error }
+
+// prepare finds the job's input and programs, and ships its files. It starts no task.
+func prepare(ctx context.Context, request Request) (p *plan, err error) {
+	p = &plan{
+		request: request, job: request.Job, resources: request.Resources, observer: request.Observer,
+		id: fmt.Sprintf("%d_0001", time.Now().UnixMilli()),
+	}
+	if p.files, err = listFiles(&p.job.Input); err != nil {
+		return nil, InputError{err}
+	}
+	if p.splits, err = cutSplits(ctx, &p.job.Input, p.files); err != nil {
+		return nil, err
+	}
+	if p.workspace, err = workspace.New(ctx, p.job.Shipped); err != nil {
+		return nil, err
+	}
+	if err := p.findPrograms(); err != nil {
+		p.close()
+		return nil, err
+	}
+	for _, warning := range p.job.Warnings {
+		p.observer.Warning(warning)
+	}
+	return p, nil
+}
+
+// close removes the job's temporary files.
+func (p *plan) close() { p.workspace.Close() }
+
+// uri returns the name by which tasks know a local path.
+func (p *plan) uri(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	if p.request.URI != nil {
+		return p.request.URI(path)
+	}
+	return "file:" + path
+}

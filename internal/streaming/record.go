@@ -1,0 +1,130 @@
+package streaming
+
+import (
+	"encoding/binary"
+	"io"
+
+	"keyroute/internal/engine/shuffle"
+	"keyroute/internal/hadoop/partition"
+	"keyroute/internal/text/lines"
+	"keyroute/internal/text/short"
+)
+
+// A record in the shuffle is the line that the next step will read, key first.
+// If keys do not sort as bytes, the line is wrapped:
+//
+//	sort key | line | length of the line's key (4 bytes)
+
+func (r *run) wrapsRecords() bool { return r.job.Order != nil || r.tieBreak != nil || r.offsetKeys() }
+
+// offsetKeys reports whether the shuffle's keys are byte offsets, which sort and hash as numbers.
+func (r *run) offsetKeys() bool { return r.job.Mapper == nil && r.job.KeySeparator == "" }
+
+// collector is a writer of blocks of lines, which turns each line into a record for the shuffle.
+type collector struct {
+	task        *task
+	cutter      lines.Cutter
+	separator   string // between key and value in a record
+	partitionOf partition.Func
+	add         func(partition int, record []byte, keyLength int) error
+
+	records         int64
+	joined, wrapped []byte // buffers for one record
+}
+
+func (c *collector) Write(block []byte) (int, error) {
+	sameSeparator := c.separator == c.cutter.Separator
+	wraps := c.task.run.wrapsRecords()
+	for text := block; len(text) > 0; {
+		pairs, rest := c.cutter.Take(text)
+		for i, pair := range pairs {
+			record, keyLength := text[pair.Start:pair.End], int(pair.Key)
+			key := record[:keyLength]
+			if !sameSeparator || keyLength+1 == len(record) {
+				record = c.join(record, keyLength)
+			}
+			if wraps {
+				record, keyLength = c.wrap(record, key, c.records+int64(i))
+			}
+			if err := c.add(c.partitionOf(key), record, keyLength); err != nil {
+				return 0, err
+			}
+		}
+		c.records += int64(len(pairs))
+		text = rest
+	}
+	return len(block), nil
+}
+
+// join returns line with the record's separator after its key.
+func (c *collector) join(line []byte, keyLength int) []byte {
+	joined := append(c.joined[:0], line[:keyLength]...)
+	joined = append(joined, c.separator...)
+	c.joined = append(joined, valueOf(line, keyLength, c.cutter.Separator)...)
+	return c.joined
+}
+
+// wrap returns the wrapped record of the task's index-th line, and the length of its sort key.
+func (c *collector) wrap(line, key []byte, index int64) (record []byte, sortKeyLength int) {
+	r := c.task.run
+	record = c.wrapped[:0]
+	if r.offsetKeys() {
+		record = append(record, byte(len(key))) // a shorter number is smaller
+		record = append(record, key...)
+	} else {
+		record = r.job.Order.AppendSortKey(record, key)
+	}
+	if r.tieBreak != nil {
+		record = binary.BigEndian.AppendUint64(record, r.tieBreak(r.splitOfTask[c.task.number], uint64(index)))
+	}
+	sortKeyLength = len(record)
+	record = append(record, line...)
+	c.wrapped = binary.LittleEndian.AppendUint32(record, uint32(len(key)))
+	return c.wrapped, sortKeyLength
+}
+
+// recordReader reads the sorted records of a partition as lines.
+type recordReader struct {
+	merge   *shuffle.Merge
+	wrapped bool
+	grouper shuffle.Grouper
+	records int64
+}
+
+func (r *run) newRecordReader(merge *shuffle.Merge) *recordReader {
+	return &recordReader{merge: merge, wrapped: r.wrapsRecords()}
+}
+
+// line returns the merge's current line, with its LF, and the length of its key.
+func (r *recordReader) line() (line []byte, keyLength int) {
+	record, keyLength := r.merge.Record()
+	if !r.wrapped {
+		return record, keyLength
+	}
+	end := len(record) - 4
+	return record[keyLength:end], int(binary.LittleEndian.Uint32(record[end:]))
+}
+
+// writeLines writes every line to out, in blocks.
+func (r *recordReader) writeLines(out io.Writer) error {
+	const blockSize = 128 << 10
+	var block []byte
+	for r.merge.Next() {
+		line, keyLength := r.line()
+		r.records++
+		if key := line[:keyLength]; !r.grouper.Same(key) {
+			r.grouper.Start(key)
+		}
+		block = short.Append(block, line)
+		if len(block) >= blockSize {
+			if err := write(out, block); err != nil {
+				return err
+			}
+			block = block[:0]
+		}
+	}
+	if err := r.merge.Err(); err != nil || len(block) == 0 {
+		return err
+	}
+	return write(out, block)
+}
