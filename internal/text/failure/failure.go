@@ -19,11 +19,13 @@ const Line = "!keyroute: the command that wrote this failed and its output is in
 var ErrIncomplete = errors.New("the input is incomplete, because the keyroute command that wrote it failed: see that command's error")
 
 // Guard calls write with out. If write fails after it has written, Guard ends the output with Line.
+// It also passes Line on if write met it, or the next command would see an empty input and succeed.
 // write must not leave a buffer to be flushed later.
 func Guard(out io.Writer, write func(out io.Writer) error) error {
 	watched := &watcher{out: out}
 	err := write(watched)
-	if err == nil || !watched.written {
+	mustMark := watched.written || errors.Is(err, ErrIncomplete)
+	if err == nil || !mustMark {
 		return err
 	}
 	ending := Line + "\n"

@@ -17,6 +17,7 @@ func TestGuardMarksOnlyOutputThatWasCutShort(t *testing.T) {
 	}{
 		{"a\n", nil, "a\n", nil},
 		{"", cause, "", nil},
+		{"", ErrIncomplete, Line + "\n", ErrIncomplete},
 		{"a\n", cause, "a\n" + Line + "\n", ErrIncomplete},
 		{"a\nb", cause, "a\nb\n" + Line + "\n", ErrIncomplete},
 	} {
