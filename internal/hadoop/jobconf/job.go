@@ -24,6 +24,8 @@ type Job struct {
 	// A nil command is the identity.
 	Mapper, Combiner, Reducer *Command
 	Aggregate                 bool
+	// ReducersGiven says that the user chose the number of reducers, and did not leave it at its default.
+	ReducersGiven bool
 
 	Order           *keyfield.Spec // nil to sort keys as bytes
 	ReduceSeparator string         // between key and value on a reducer's stdin
@@ -61,6 +63,8 @@ func NewJob(o Options) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
+	j.ReducersGiven = p[partition.ReducersProperty] != ""
+	p.set(partition.ReducersProperty, cmp.Or(p[partition.ReducersProperty], "1"))
 	j.Properties = p
 	r := &reader{properties: p}
 	refuseForeign(o, r)
@@ -88,7 +92,7 @@ func NewJob(o Options) (*Job, error) {
 
 // gatherProperties applies each source of properties, the weakest first.
 func gatherProperties(o Options) (properties, error) {
-	p := properties{partition.ReducersProperty: "1", timeoutProperty: "600000", nameProperty: "streamjob"}
+	p := properties{timeoutProperty: "600000", nameProperty: "streamjob"}
 	final := map[string]bool{}
 	for _, file := range slices.Concat(o["conf"], o["additionalconfspec"]) {
 		if err := p.mergeFile(file, final); err != nil {
@@ -105,7 +109,6 @@ func gatherProperties(o Options) (properties, error) {
 	if o.first("reducer") == "NONE" {
 		p[partition.ReducersProperty] = "0"
 	}
-	p.set(partition.ReducersProperty, cmp.Or(p[partition.ReducersProperty], "1"))
 	p.set(addEnvProperty, strings.TrimSpace(p[addEnvProperty]+" "+strings.Join(o["cmdenv"], " ")))
 	return p, p.expand()
 }

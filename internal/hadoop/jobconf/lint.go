@@ -1,6 +1,7 @@
 package jobconf
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -23,8 +24,8 @@ func (j *Job) lint(o Options, r *reader) {
 	if p[sortOptionsProperty] != "" && j.Order == nil {
 		j.warn("%s does nothing without -D %s=%s", sortOptionsProperty, comparatorProperty, keyFieldComparators[0])
 	}
-	if j.Order != nil && len(j.Order.Ranges) > 1 && j.Fields == nil && j.Reducers > 1 {
-		j.warn("keys sort by several fields but are hashed whole, so a secondary sort would split its groups between reducers: pass -partitioner %s and -D %s=-k1,1", partition.KeyFieldClass, partition.OptionsProperty)
+	if mistake := j.HashedWhole(); mistake != "" && j.Reducers > 1 {
+		j.warn("%s", mistake)
 	}
 	if j.Aggregate && len(o["combiner"]) > 0 {
 		j.warn("-combiner does nothing with -reducer aggregate, which brings its own")
@@ -59,6 +60,22 @@ func (j *Job) lint(o Options, r *reader) {
 			j.warn("%s", mistake)
 		}
 	}
+}
+
+// HashedWhole explains how a key of several fields lets several reducers share one first field, or returns "".
+// It cannot be an error: a job may mean each whole key to be a group.
+func (j *Job) HashedWhole() string {
+	const effect = " but are hashed whole, so a secondary sort or a join would split its groups between reducers: "
+	cure := fmt.Sprintf("to group by the first field, pass -partitioner %s and -D %s=-k1,1", partition.KeyFieldClass, partition.OptionsProperty)
+	switch {
+	case j.Fields != nil && len(j.Fields.Ranges) > 0:
+		return ""
+	case j.Order != nil && len(j.Order.Ranges) > 1:
+		return "keys sort by several fields" + effect + cure
+	case j.Cut.Fields > 1 && j.Reducer != nil:
+		return "keys have several fields" + effect + cure
+	}
+	return ""
 }
 
 func (j *Job) lintRanges(role string, spec *keyfield.Spec) {

@@ -173,7 +173,11 @@ func (p properties) lookUp(name string) string {
 	if name == "user.name" {
 		return os.Getenv("USER")
 	}
-	return p[cmp.Or(newNames[name], name)]
+	name = cmp.Or(newNames[name], name)
+	if name == partition.ReducersProperty {
+		return cmp.Or(p[name], "1")
+	}
+	return p[name]
 }
 
 // reader reads typed properties, and keeps the first error.
