@@ -61,6 +61,8 @@ func (t *task) combine(ctx context.Context, from, to *shuffle.Shuffle, separator
 
 func (t *task) runCombiner(ctx context.Context, in *recordReader, records int64, out io.Writer) error {
 	watchInput, watchOutput := t.run.keyWatch.watch(t.job, records)
-	feed := func(stdin child.Stdin) error { return in.writeLines(io.MultiWriter(watchInput, stdin)) }
+	feed := func(_ context.Context, stdin child.Stdin) error {
+		return in.writeLines(io.MultiWriter(watchInput, stdin))
+	}
 	return t.runCommand(ctx, t.job.Combiner, feed, io.MultiWriter(watchOutput, out))
 }

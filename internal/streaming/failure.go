@@ -21,7 +21,8 @@ type TaskError struct {
 func (e *TaskError) Error() string { return e.message }
 
 // explain turns a command's failure into a TaskError. Other errors pass through.
-func (t *task) explain(command *jobconf.Command, err error) error {
+func (t *task) explain(command *jobconf.Command, err error, log *stderrLog) error {
+	tail, unseen := log.abandon()
 	if errors.Is(err, lines.ErrTooLong) {
 		return fmt.Errorf("%s: %w", t, err)
 	}
@@ -30,13 +31,13 @@ func (t *task) explain(command *jobconf.Command, err error) error {
 		return err
 	}
 	message := []string{fmt.Sprintf("%s: %s %q %s", t, command.Role, command.Text, failure.What)}
-	if len(failure.Tail) > 0 {
+	if len(unseen) > 0 {
 		message = append(message, "the end of its stderr:")
 	}
-	for _, line := range failure.Tail {
+	for _, line := range unseen {
 		message = append(message, "| "+line)
 	}
-	if name := t.run.plan.unshippedIn(failure.Tail); name != "" && t.run.privateDirs {
+	if name := t.run.plan.unshippedIn(tail); name != "" && t.run.privateDirs {
 		message = append(message, name+" is here but is not shipped, so the task cannot see it: add it to -files")
 	}
 	if mistake := command.ShellSyntax(); mistake != "" {

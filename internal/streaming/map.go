@@ -9,7 +9,6 @@ import (
 
 	"keyroute/internal/engine/shuffle"
 	"keyroute/internal/hadoop/partition"
-	"keyroute/internal/streaming/child"
 	"keyroute/internal/text/lines"
 )
 
@@ -23,8 +22,7 @@ func (t *task) runMapper(ctx context.Context, out io.Writer) error {
 	if t.job.Mapper == nil {
 		err = t.mapIdentity(ctx, out)
 	} else {
-		feed := func(stdin child.Stdin) error { return t.feedMapper(ctx, stdin) }
-		err = t.runCommand(ctx, t.job.Mapper, feed, out)
+		err = t.runCommand(ctx, t.job.Mapper, t.feedMapper, out)
 	}
 	return cmp.Or(err, kept.Close())
 }
@@ -32,6 +30,7 @@ func (t *task) runMapper(ctx context.Context, out io.Writer) error {
 // mapOnly runs a map task of a job without reducers, into its part file.
 func (r *run) mapOnly(ctx context.Context, number int, part io.Writer) error {
 	t := r.newMapTask(number)
+	defer r.meter.startTask(t)()
 	out := newJoiner(part, t.mapOutputCut(), r.job.OutputSeparator)
 	err := t.runMapper(ctx, out)
 	r.count("Map output records", out.records)
@@ -84,6 +83,7 @@ func (r *run) partitioner() partition.Func {
 
 // runTask runs a map task, and its combiner if there is one, into the shuffle.
 func (w *mapWorker) runTask(ctx context.Context, t *task) error {
+	defer w.run.meter.startTask(t)()
 	if w.run.combinerPasses > 0 {
 		return w.mapAndCombine(ctx, t)
 	}

@@ -2,13 +2,14 @@ package streaming
 
 import (
 	"keyroute/internal/engine"
-	"keyroute/internal/hadoop/counter"
 )
 
 // Observer is told how a job goes. The text that it gets is not yet safe for a terminal.
 type Observer interface {
 	// Warning reports something that is unlikely to be meant.
 	Warning(text string)
+	// ClusterWarning predicts a different result on a cluster. It should be shown even to a user who asked for quiet.
+	ClusterWarning(text string)
 	// Note reports progress, such as a test that has passed.
 	Note(text string)
 	// Keeping names the folder of Request.Keep.
@@ -16,7 +17,8 @@ type Observer interface {
 	// Started is called before the first task. stop is called after the last, even if one failed.
 	Started(Start) (stop func())
 	// TaskStderr passes on a line of a command's stderr. Several tasks may call it at once.
-	TaskStderr(task, line string)
+	// A line that was shown is not repeated in a TaskError.
+	TaskStderr(task, line string) (shown bool)
 	// Finished is called when every task has succeeded, before the output is tested and published.
 	Finished(*Summary)
 }
@@ -27,10 +29,4 @@ type Start struct {
 	Maps, Reducers int
 	InputBytes     int64
 	Progress       *engine.Progress
-}
-
-// Summary describes a job that has run.
-type Summary struct {
-	Counters counter.Set
-	Result   engine.Result
 }

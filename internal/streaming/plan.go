@@ -24,6 +24,18 @@ type plan struct {
 	splits    []input.Split
 	workspace *workspace.Workspace
 	programs  map[*jobconf.Command]program
+
+	clusterWarnings []clusterWarning
+}
+
+// clusterWarning predicts a different result on a cluster. It fails a check, unless its waiver is allowed.
+type clusterWarning struct{ waiver, text string }
+
+const memoryWaiver = "memory"
+
+func (p *plan) warnOfCluster(waiver, text string) {
+	p.clusterWarnings = append(p.clusterWarnings, clusterWarning{waiver, text})
+	p.observer.ClusterWarning(text)
 }
 
 // InputError reports input paths that cannot be listed, such as one that does not exist.

@@ -13,6 +13,7 @@ import (
 // reduce runs a reduce task, from the sorted records of its partition into its part file.
 func (r *run) reduce(ctx context.Context, number int, merge *shuffle.Merge, part io.Writer) error {
 	t := r.newReduceTask(number)
+	defer r.meter.startTask(t)()
 	kept, err := t.createKept("in")
 	if err != nil {
 		return err
@@ -36,7 +37,7 @@ func (r *run) reduce(ctx context.Context, number int, merge *shuffle.Merge, part
 
 // runReducer runs the reducer command, and returns how many records it wrote. kept gets a copy of its input.
 func (t *task) runReducer(ctx context.Context, in *recordReader, kept, part io.Writer) (written int64, err error) {
-	feed := func(stdin child.Stdin) error { return in.writeLines(io.MultiWriter(kept, stdin)) }
+	feed := func(_ context.Context, stdin child.Stdin) error { return in.writeLines(io.MultiWriter(kept, stdin)) }
 	if in.merge.Empty() {
 		// Hadoop starts this reducer and minds its exit status, but drops its output and counters.
 		t.counters = &counter.Set{}

@@ -24,7 +24,8 @@ type run struct {
 	privateDirs    bool // each task works in a folder of its own
 
 	// Where the run reports.
-	stderr   func(task, line string)
+	stderr   func(task, line string) (shown bool)
+	meter    meter
 	counters *counter.Set
 	progress *engine.Progress
 	keepDir  string    // "" keeps nothing
@@ -47,7 +48,7 @@ func (p *plan) newRun() *run {
 	return r
 }
 
-func discardStderr(_, _ string) {}
+func discardStderr(_, _ string) (shown bool) { return false }
 
 // execute runs every task, and writes the part files to folder.
 func (r *run) execute(ctx context.Context, folder *output.Folder) (engine.Result, error) {

@@ -44,6 +44,7 @@ type Request struct {
 // A caller can tell these errors apart with errors.As: InputError, output.ExistsError and *TaskError.
 func Run(ctx context.Context, request Request) (*Summary, error) {
 	summary := &Summary{}
+	request.Observer = &warningRecorder{Observer: request.Observer, summary: summary}
 	if _, err := os.ReadDir(request.Expect); request.Expect != "" && err != nil {
 		return summary, fmt.Errorf("-expect: %w", err)
 	}
@@ -75,9 +76,19 @@ func (p *plan) runObserved(ctx context.Context, folder *output.Folder, summary *
 		JobID: "job_" + p.id, Maps: len(p.splits), Reducers: p.job.Reducers,
 		InputBytes: input.TotalSize(p.files), Progress: r.progress,
 	})
+	cpuBefore := ownCPU()
 	summary.Result, err = r.execute(ctx, folder)
 	stop()
+	summary.Map, summary.Reduce = r.meter.maps, r.meter.reduces
+	summary.CommandCPU, summary.OwnCPU = r.meter.commandCPU, ownCPU()-cpuBefore
+	if r.meter.memoryWarning != "" {
+		p.warnOfCluster(memoryWaiver, r.meter.memoryWarning)
+	}
 	if err != nil {
+		return err
+	}
+	summary.Advice = p.advise(summary.Map, summary.Reduce)
+	if summary.Parts, err = listParts(folder.Dir()); err != nil {
 		return err
 	}
 	p.observer.Finished(summary)

@@ -1,15 +1,11 @@
 package streaming
 
 import (
-	"context"
 	"fmt"
-	"io"
 
 	"keyroute/internal/engine/input"
 	"keyroute/internal/hadoop/counter"
 	"keyroute/internal/hadoop/jobconf"
-	"keyroute/internal/streaming/child"
-	"keyroute/internal/text/lines"
 )
 
 // task is a map or reduce task.
@@ -51,47 +47,4 @@ func (t *task) String() string {
 		return fmt.Sprintf("%s (%s)", t.name(), t.split)
 	}
 	return t.name()
-}
-
-// runCommand runs one of the job's commands. feed writes its stdin, and its stdout goes to out in blocks of lines.
-func (t *task) runCommand(ctx context.Context, command *jobconf.Command, feed func(child.Stdin) error, out io.Writer) error {
-	folder, err := t.run.plan.workspace.NewTask(t.attempt())
-	if err != nil {
-		return fmt.Errorf("cannot create the folder of %s: %w", t, err)
-	}
-	defer folder.Close()
-	dir := ""
-	if t.run.privateDirs {
-		dir = folder.Dir
-	}
-	process := child.Command{
-		Path:    t.run.plan.programs[command].path(dir),
-		Args:    command.Words,
-		Dir:     dir,
-		Env:     t.environment(dir, folder.Temp),
-		Timeout: t.job.Timeout,
-		AnyExit: t.job.AnyExit,
-		Stderr:  t.readStderr,
-	}
-	drain := func(stdout io.Reader) error { return copyLines(out, stdout) }
-	return t.explain(command, process.Run(ctx, feed, drain))
-}
-
-// copyLines copies text to out in blocks of whole lines, each of which ends in one LF.
-func copyLines(out io.Writer, text io.Reader) error {
-	return lines.Each(text, func(block []byte) error { return write(out, block) })
-}
-
-func write(out io.Writer, data []byte) error {
-	_, err := out.Write(data)
-	return err
-}
-
-// readStderr counts a line of the reporter protocol, and passes on any other.
-func (t *task) readStderr(line []byte) (show bool) {
-	if t.counters.Read(line, t.job.ReporterPrefix) {
-		return false
-	}
-	t.run.stderr(t.name(), string(line))
-	return true
 }

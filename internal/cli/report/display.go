@@ -22,14 +22,15 @@ import (
 type Display struct {
 	mu         sync.Mutex
 	out        io.Writer
+	quiet      bool
 	onTerminal bool
 	bar        *progressbar.ProgressBar
 }
 
-// NewDisplay returns a Display of stderr. A quiet one shows nothing.
+// NewDisplay returns a Display of stderr. A quiet one shows only what must not be missed.
 func NewDisplay(ctx context.Context, quiet bool) *Display {
 	if quiet {
-		return &Display{out: io.Discard}
+		return &Display{out: stderr{ctx}, quiet: true}
 	}
 	return &Display{out: stderr{ctx}, onTerminal: term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb"}
 }
@@ -50,14 +51,16 @@ func (d *Display) Printf(format string, args ...any) {
 	d.write("localrun: " + quote.Message(fmt.Sprintf(format, args...)))
 }
 
-// Log passes on a line of a command's stderr.
-func (d *Display) Log(line string) {
-	if d.out != io.Discard {
-		d.write(quote.Line(line))
+// insist is Printf for a message that even a quiet Display shows.
+func (d *Display) insist(message string) { d.writeAlways("localrun: " + quote.Message(message)) }
+
+func (d *Display) write(text string) {
+	if !d.quiet {
+		d.writeAlways(text)
 	}
 }
 
-func (d *Display) write(text string) {
+func (d *Display) writeAlways(text string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.clearBar()

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/dustin/go-humanize"
@@ -18,13 +17,14 @@ var _ streaming.Observer = (*Display)(nil)
 // Warning shows a warning.
 func (d *Display) Warning(text string) { d.Printf("warning: %s", text) }
 
+// ClusterWarning shows a warning, even if the Display is quiet.
+func (d *Display) ClusterWarning(text string) { d.insist("warning: " + text) }
+
 // Note shows a line of progress.
 func (d *Display) Note(text string) { d.Printf("%s", text) }
 
 // Keeping names the folder of kept files, even if the Display is quiet: nothing else tells where they are.
-func (d *Display) Keeping(dir string) {
-	fmt.Fprintln(os.Stderr, "localrun: keeping map output and reducer input in", quote.Line(dir))
-}
+func (d *Display) Keeping(dir string) { d.insist("keeping map output and reducer input in " + dir) }
 
 // Started shows the job's progress until stop is called.
 func (d *Display) Started(job streaming.Start) (stop func()) {
@@ -32,8 +32,13 @@ func (d *Display) Started(job streaming.Start) (stop func()) {
 	return d.Follow(job.Progress, job.InputBytes)
 }
 
-// TaskStderr passes on a line of a command's stderr.
-func (d *Display) TaskStderr(_, line string) { d.Log(line) }
+// TaskStderr passes on a line of a command's stderr, labelled with its task.
+func (d *Display) TaskStderr(task, line string) (shown bool) {
+	if !d.quiet {
+		d.write("[" + task + "] " + quote.Line(line))
+	}
+	return !d.quiet
+}
 
 // Finished sums up a finished Streaming job.
 func (d *Display) Finished(summary *streaming.Summary) {

@@ -2,6 +2,7 @@
 package child
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,87 +37,92 @@ type Command struct {
 	Timeout time.Duration
 	// AnyExit accepts every exit status.
 	AnyExit bool
-	// Stderr takes each line of stderr, and reports whether it is worth showing after a failure.
-	Stderr func(line []byte) (show bool)
+	// Concurrency is how many commands run at once. They share the user's quota of pipe buffers.
+	Concurrency int
+
+	// Stderr takes each line of stderr. An error stops the command.
+	Stderr func(line []byte) error
+	// StdinCopy, if set, gets a copy of what is written to stdin.
+	StdinCopy io.Writer
+}
+
+// Feed writes a command's stdin. Its context ends when the command is stopped.
+type Feed func(context.Context, Stdin) error
+
+// Usage is what a command used, with the processes that it started.
+type Usage struct {
+	CPU        time.Duration
+	PeakMemory int64 // resident bytes; a brief peak can be missed
 }
 
 // Failure is something that the command did wrong.
 type Failure struct {
-	What string   // such as "exited with status 2"
-	Tail []string // the last lines of its stderr
+	What     string // such as "exited with status 2"
+	Status   int    // the exit status, if that is what was wrong
+	TimedOut bool
+	// Starved says that the command timed out while Feed had nothing to give it.
+	Starved bool
 }
 
 func (f *Failure) Error() string { return f.What }
 
-func failure(format string, args ...any) error { return &Failure{What: fmt.Sprintf(format, args...)} }
-
 // process is a running Command.
 type process struct {
 	*Command
-	stop                  context.CancelCauseFunc
+	cmd                   *exec.Cmd
+	cancel                context.CancelCauseFunc
 	stdin, stdout, stderr *os.File // our ends
 	unread                *os.File // the command's end of stdin
-	lastActive            atomic.Int64
-	draining              atomic.Bool // stdout is not being read, because what came is being handled
-	exited                atomic.Bool
-	tail                  []string
+
+	active      atomic.Bool // it has read, written or reported since the last tick
+	stdoutStall atomic.Bool // we are handling its stdout, so it may be waiting for us
+	stderrStall atomic.Bool // the same for stderr
+	starved     atomic.Bool // Feed is running, but is not writing
+	exited      atomic.Bool
+	peakMemory  int64
 }
 
 // Run starts the command, with feed writing its stdin and drain reading its stdout.
 // When Run returns, both have returned and the command's process group is dead.
 // The error is the first thing that went wrong.
-func (c *Command) Run(ctx context.Context, feed func(Stdin) error, drain func(io.Reader) error) error {
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	p := &process{Command: c, stop: stop}
+func (c *Command) Run(ctx context.Context, feed Feed, drain func(io.Reader) error) (Usage, error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	p := &process{Command: c, cancel: cancel}
 	defer p.closePipes()
-	cmd, err := p.start()
-	if err != nil {
-		return err
+	if err := p.start(); err != nil {
+		return Usage{}, err
 	}
 	// Killing the group and closing the pipes ends every wait below.
-	kill := sync.OnceFunc(func() { _ = unix.Kill(-cmd.Process.Pid, unix.SIGKILL) })
+	killGroup := sync.OnceFunc(func() { _ = unix.Kill(-p.cmd.Process.Pid, unix.SIGKILL) })
 	defer context.AfterFunc(ctx, func() {
-		kill()
-		_, _ = p.stdin.Close(), p.stdout.Close()
+		killGroup()
+		_ = p.stdin.Close()
+		_ = p.stdout.Close()
 	})()
 
-	p.touch()
-	fed := p.spawn(func() error {
-		// A failure must stop the command before it can take a closed stdin for the end of its input.
-		p.check(feed(Stdin{p}))
-		_ = p.stdin.Close()
-		return nil
-	})
-	drained := p.spawn(func() error { return drain(activeReader{p}) })
+	fed := p.spawn(func() error { return p.feedStdin(ctx, feed) })
+	drained := p.spawn(func() error { return drain(stdout{p}) })
 	logged := p.spawn(p.readStderr)
-	exited := p.spawn(func() error { return p.exitError(cmd.Wait()) })
+	exited := p.spawn(p.wait)
 
-	if !p.await(exited, c.Timeout) {
-		p.check(failure("read, wrote and reported nothing for %v (mapreduce.task.timeout)", c.Timeout))
-		<-exited
-	}
+	p.awaitOrTimeOut(exited)
 	p.exited.Store(true)
-	p.touch()
 	if !p.await(drained, grace) {
-		p.check(failure("exited, but a process that it started still holds its stdout: wait for that process, or redirect its output"))
+		p.stopOn(&Failure{What: "exited, but a process that it started still holds its stdout: wait for that process, or redirect its output"})
 		<-drained
 	}
-	kill()
-	p.check(p.checkUnread())
+	killGroup()
+	p.awaitOrTimeOut(p.spawn(p.checkUnread))
 	<-fed
-	// Only a process that has left the group can still hold stderr.
-	_ = p.stderr.SetReadDeadline(time.Now().Add(grace))
-	<-logged
-
-	err = context.Cause(ctx)
-	if f, ok := err.(*Failure); ok {
-		f.Tail = p.tail
+	if !p.await(logged, grace) {
+		_ = p.stderr.Close() // only a process that has left the group can still hold it
+		<-logged
 	}
-	return err
+	return p.usage(), context.Cause(ctx)
 }
 
-func (p *process) start() (*exec.Cmd, error) {
+func (p *process) start() error {
 	var stdout, stderr *os.File
 	var errs [3]error
 	p.unread, p.stdin, errs[0] = os.Pipe()
@@ -124,20 +130,26 @@ func (p *process) start() (*exec.Cmd, error) {
 	p.stderr, stderr, errs[2] = os.Pipe()
 	defer stdout.Close()
 	defer stderr.Close()
-	if err := errors.Join(errs[:]...); err != nil {
-		return nil, err
+	if err := cmp.Or(errs[:]...); err != nil {
+		return fmt.Errorf("cannot start %s: %w", p.Args[0], err)
 	}
-	widen(p.unread)
-	widen(stdout)
-	cmd := &exec.Cmd{
+	widen(p.unread, p.Concurrency)
+	widen(stdout, p.Concurrency)
+	p.cmd = &exec.Cmd{
 		Path: p.Path, Args: p.Args, Dir: p.Dir, Env: p.Env,
 		Stdin: p.unread, Stdout: stdout, Stderr: stderr,
 		SysProcAttr: &syscall.SysProcAttr{Setpgid: true},
 	}
-	if err := cmd.Start(); err != nil {
-		return nil, failure("cannot start: %v", err)
+	err := p.cmd.Start()
+	if err == nil {
+		return nil
 	}
-	return cmd, nil
+	for _, shortage := range []error{unix.EMFILE, unix.ENFILE, unix.EAGAIN, unix.ENOMEM} {
+		if errors.Is(err, shortage) {
+			return fmt.Errorf("cannot start %s: %w", p.Args[0], err) // not the command's fault
+		}
+	}
+	return &Failure{What: "cannot start: " + err.Error()}
 }
 
 func (p *process) closePipes() {
@@ -146,23 +158,26 @@ func (p *process) closePipes() {
 	}
 }
 
-// check stops the command if err is not nil. Only the first such error is kept.
-func (p *process) check(err error) {
+// stopOn stops the command if err is not nil. Only the first such error is kept.
+func (p *process) stopOn(err error) {
 	if err != nil {
-		p.stop(err)
+		p.cancel(err)
 	}
 }
 
+// spawn runs work in the background, and returns a channel that is closed when it is done.
 func (p *process) spawn(work func() error) <-chan struct{} {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		p.check(work())
+		p.stopOn(work())
 	}()
 	return done
 }
 
-func (p *process) exitError(err error) error {
+// wait waits for the command to exit, and judges how it did.
+func (p *process) wait() error {
+	err := p.cmd.Wait()
 	var exit *exec.ExitError
 	switch {
 	case !errors.As(err, &exit):
@@ -171,16 +186,24 @@ func (p *process) exitError(err error) error {
 		return nil
 	}
 	if status := exit.Sys().(syscall.WaitStatus); status.Signaled() {
-		return failure("was killed by signal %d, %s", status.Signal(), unix.SignalName(status.Signal()))
+		return &Failure{What: fmt.Sprintf("was killed by signal %d, %s", status.Signal(), unix.SignalName(status.Signal()))}
 	}
-	return failure("exited with status %d", exit.ExitCode())
+	return &Failure{What: fmt.Sprintf("exited with status %d", exit.ExitCode()), Status: exit.ExitCode()}
 }
 
 // checkUnread takes over the input of a command that has exited. Counting what is
 // left, rather than waiting for a broken pipe, makes the outcome the same on every run.
 func (p *process) checkUnread() error {
 	if n, _ := io.CopyN(io.Discard, p.unread, maxUnread+1); n > maxUnread {
-		return failure("exited without reading all of its input, which on Hadoop fails with a broken pipe: read stdin to its end")
+		return &Failure{What: "exited without reading all of its input, which on Hadoop fails with a broken pipe: read stdin to its end"}
 	}
 	return nil
+}
+
+func (p *process) usage() Usage {
+	state := p.cmd.ProcessState
+	if state == nil {
+		return Usage{}
+	}
+	return Usage{CPU: state.UserTime() + state.SystemTime(), PeakMemory: max(p.peakMemory, peakAtExit(state))}
 }

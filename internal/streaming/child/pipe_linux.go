@@ -6,9 +6,25 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+const (
+	defaultPipeSize = 64 << 10
+	maxPipeSize     = 1 << 20
+
+	// pipeBudget is a quarter of Linux's default quota for all of a user's pipes.
+	// Past that quota every new pipe, in any of the user's programs, gets only 8 KiB.
+	pipeBudget = 16 << 20
+)
+
 // widen lets a pipe hold several blocks, so that its two ends seldom wait for each other.
-func widen(pipe *os.File) {
-	_, _ = unix.FcntlInt(pipe.Fd(), unix.F_SETPIPE_SZ, 1<<20) // a narrow pipe is only slower
+// Each of the commands that run at once has two such pipes.
+func widen(pipe *os.File, commands int) {
+	size := maxPipeSize
+	for size*2*commands > pipeBudget {
+		size /= 2 // the kernel would round any other size up
+	}
+	if size > defaultPipeSize {
+		_, _ = unix.FcntlInt(pipe.Fd(), unix.F_SETPIPE_SZ, size) // a narrow pipe is only slower
+	}
 }
 
 // splice moves up to size bytes of file to pipe, and returns how many. It stops

@@ -4,6 +4,6 @@ package child
 
 import "os"
 
-func widen(*os.File) {}
+func widen(*os.File, int) {}
 
 func splice(_, _ *os.File, _ int64, _ int) (sent int) { return 0 }

@@ -1,86 +1,50 @@
 package child
 
 import (
-	"bufio"
-	"bytes"
-	"os"
+	"fmt"
 	"time"
 )
 
-var epoch = time.Now()
+// maxTick is how often a running command is looked at.
+const maxTick = 100 * time.Millisecond
 
-func (p *process) touch() { p.lastActive.Store(int64(time.Since(epoch))) }
-
-// await waits for done, and gives up after the command has been idle for patience. 0 waits for ever.
+// await waits for done, and gives up once the command has been idle for patience. 0 waits for ever.
+//
+// Idle time is counted in ticks, not read from the clock. While we are stopped, as by
+// Ctrl-Z, there are no ticks, so the command is not blamed for having waited for us.
 func (p *process) await(done <-chan struct{}, patience time.Duration) bool {
-	if patience <= 0 {
-		<-done
-		return true
+	tick := maxTick
+	if patience > 0 {
+		tick = min(patience/4, maxTick)
 	}
-	for {
-		if p.draining.Load() {
-			p.touch()
-		}
-		left := patience - (time.Since(epoch) - time.Duration(p.lastActive.Load()))
-		if left <= 0 {
-			return false
-		}
+	ticker := time.NewTicker(tick)
+	defer ticker.Stop()
+	for idle := time.Duration(0); patience == 0 || idle < patience; {
 		select {
 		case <-done:
 			return true
-		case <-time.After(left):
+		case <-ticker.C:
+		}
+		idle += tick
+		if p.active.Swap(false) || p.stdoutStall.Load() || p.stderrStall.Load() {
+			idle = 0
+		}
+		if !p.exited.Load() {
+			p.peakMemory = max(p.peakMemory, residentMemory(p.cmd.Process.Pid))
 		}
 	}
+	return false
 }
 
-// Stdin is a command's standard input.
-type Stdin struct{ p *process }
-
-func (s Stdin) Write(data []byte) (int, error) {
-	defer s.p.touch()
-	return s.p.stdin.Write(data)
-}
-
-// SendStored is Write for data that file holds at offset. Where it can, it hands the
-// pipe the file's own pages: filling new ones would be half of a quick mapper's cost.
-func (s Stdin) SendStored(data []byte, file *os.File, offset int64) error {
-	if data = data[splice(s.p.stdin, file, offset, len(data)):]; len(data) > 0 {
-		_, err := s.Write(data)
-		return err
+// awaitOrTimeOut waits for done, and stops the command if it is idle for its Timeout.
+func (p *process) awaitOrTimeOut(done <-chan struct{}) {
+	if p.await(done, p.Timeout) {
+		return
 	}
-	s.p.touch()
-	return nil
-}
-
-type activeReader struct{ *process }
-
-func (r activeReader) Read(data []byte) (int, error) {
-	r.touch()
-	r.draining.Store(false)
-	n, err := r.stdout.Read(data)
-	r.draining.Store(err == nil)
-	return n, err
-}
-
-const (
-	tailLines     = 20
-	maxStderrLine = 4 << 10 // a longer line is passed on in pieces
-)
-
-func (p *process) readStderr() error {
-	reader := bufio.NewReaderSize(p.stderr, maxStderrLine)
-	for {
-		line, err := reader.ReadSlice('\n')
-		if len(line) > 0 {
-			if !p.exited.Load() { // a heartbeat left running must not keep its task waiting
-				p.touch()
-			}
-			if line = bytes.TrimRight(line, "\r\n"); p.Stderr(line) {
-				p.tail = append(p.tail[max(len(p.tail)+1-tailLines, 0):], string(line))
-			}
-		}
-		if err != nil && err != bufio.ErrBufferFull {
-			return nil
-		}
-	}
+	p.stopOn(&Failure{
+		What:     fmt.Sprintf("read, wrote and reported nothing for %v (mapreduce.task.timeout)", p.Timeout),
+		TimedOut: true,
+		Starved:  p.starved.Load(),
+	})
+	<-done
 }

@@ -1,0 +1,40 @@
+package child
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+)
+
+// residentMemory adds up the resident bytes of a process and its descendants, as YARN does.
+// A process that has just exited counts as 0.
+func residentMemory(pid int) int64 {
+	var size, residentPages int64
+	statm, _ := os.ReadFile(fmt.Sprintf("/proc/%d/statm", pid))
+	_, _ = fmt.Sscan(string(statm), &size, &residentPages)
+	total := residentPages * int64(os.Getpagesize())
+
+	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", pid))
+	for _, list := range lists {
+		children, _ := os.ReadFile(list)
+		for _, word := range strings.Fields(string(children)) {
+			child, _ := strconv.Atoi(word)
+			total += residentMemory(child)
+		}
+	}
+	return total
+}
+
+// peakAtExit returns the kernel's record of a command's peak memory, or 0 if that says nothing.
+// A child starts out in our address space, so its record is never below our own peak at the time.
+func peakAtExit(state *os.ProcessState) int64 {
+	var self syscall.Rusage
+	peak := state.SysUsage().(*syscall.Rusage).Maxrss
+	if syscall.Getrusage(syscall.RUSAGE_SELF, &self) != nil || peak <= self.Maxrss {
+		return 0
+	}
+	return int64(peak) << 10 //nolint:unconvert // it has 32 bits on some systems
+}

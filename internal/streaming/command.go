@@ -1,0 +1,67 @@
+package streaming
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"keyroute/internal/hadoop/jobconf"
+	"keyroute/internal/streaming/child"
+	"keyroute/internal/text/lines"
+)
+
+// runCommand runs one of the job's commands. feed writes its stdin, and its stdout goes to out in blocks of lines.
+func (t *task) runCommand(ctx context.Context, command *jobconf.Command, feed child.Feed, out io.Writer) error {
+	return t.runChild(ctx, command, feed, nil, out)
+}
+
+// runChild runs the command once, in a fresh folder. stdinCopy, if not nil, gets a copy of its input.
+func (t *task) runChild(ctx context.Context, command *jobconf.Command, feed child.Feed, stdinCopy, out io.Writer) error {
+	plan := t.run.plan
+	folder, err := plan.workspace.NewTask(t.attempt())
+	if err != nil {
+		return fmt.Errorf("cannot create the folder of %s; free some space or set TMPDIR: %w", t, err)
+	}
+	defer folder.Close()
+	dir := ""
+	if t.run.privateDirs {
+		dir = folder.Dir
+	}
+	log := &stderrLog{show: func(line string) bool { return t.run.stderr(t.name(), line) }}
+	process := child.Command{
+		Path:        plan.programs[command].path(dir),
+		Args:        command.Words,
+		Dir:         dir,
+		Env:         t.environment(dir, folder.Temp),
+		Timeout:     t.job.Timeout,
+		AnyExit:     t.job.AnyExit,
+		Concurrency: plan.resources.Running(),
+		Stderr:      func(line []byte) error { return t.readStderr(line, log) },
+		StdinCopy:   stdinCopy,
+	}
+	usage, err := process.Run(ctx, feed, func(stdout io.Reader) error { return copyLines(out, stdout) })
+	t.run.meter.addCommand(t, command, usage)
+	if err != nil {
+		return t.explain(command, err, log)
+	}
+	log.flush()
+	return nil
+}
+
+// readStderr counts a line of the reporter protocol, and logs any other.
+func (t *task) readStderr(line []byte, log *stderrLog) error {
+	if !t.counters.Read(line, t.job.ReporterPrefix) {
+		log.add(string(line))
+	}
+	return nil
+}
+
+// copyLines copies text to out in blocks of whole lines, each of which ends in one LF.
+func copyLines(out io.Writer, text io.Reader) error {
+	return lines.Each(text, func(block []byte) error { return write(out, block) })
+}
+
+func write(out io.Writer, data []byte) error {
+	_, err := out.Write(data)
+	return err
+}

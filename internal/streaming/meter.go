@@ -1,0 +1,82 @@
+package streaming
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"keyroute/internal/hadoop/jobconf"
+	"keyroute/internal/streaming/child"
+)
+
+// Phase is how long the map tasks, or the reduce tasks, took.
+type Phase struct {
+	Tasks       int
+	Elapsed     time.Duration // from the start of the first task to the end of the last
+	TaskTime    time.Duration // the sum over its tasks
+	Slowest     string        // a task
+	SlowestTime time.Duration
+
+	start time.Time
+}
+
+// meter measures a run's tasks and commands. It is safe for concurrent use.
+type meter struct {
+	mu            sync.Mutex
+	maps, reduces Phase
+	commandCPU    time.Duration
+	// memoryWarning is about the first command whose memory passed its task's limit.
+	memoryWarning string
+}
+
+// startTask starts to time a task, and returns the function that ends that.
+func (m *meter) startTask(t *task) (end func()) {
+	phase := &m.reduces
+	if t.isMap() {
+		phase = &m.maps
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	start := time.Now()
+	if phase.Tasks == 0 {
+		phase.start = start
+	}
+	phase.Tasks++
+	return func() {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		took := time.Since(start)
+		phase.Elapsed = time.Since(phase.start)
+		phase.TaskTime += took
+		if took > phase.SlowestTime {
+			phase.Slowest, phase.SlowestTime = t.String(), took
+		}
+	}
+}
+
+// addCommand records what one of a task's commands used.
+func (m *meter) addCommand(t *task, command *jobconf.Command, usage child.Usage) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.commandCPU += usage.CPU
+	property, limit := t.memoryLimit()
+	if peak := usage.PeakMemory >> 20; peak > limit && m.memoryWarning == "" {
+		m.memoryWarning = fmt.Sprintf("%s: the %s used %d MiB, and a cluster kills a task past %d MiB: keep less in memory, or raise %s",
+			t, command.Role, peak, limit, property)
+	}
+}
+
+// defaultContainerMiB is the memory of a task's container in stock Hadoop.
+const defaultContainerMiB = 1024
+
+// memoryLimit returns the memory of the task's container, and the property that sets it.
+func (t *task) memoryLimit() (property string, mebibytes int64) {
+	property = "mapreduce." + t.kind() + ".memory.mb"
+	mebibytes, err := strconv.ParseInt(strings.TrimSpace(t.job.Properties[property]), 10, 64)
+	if err != nil || mebibytes <= 0 {
+		return property, defaultContainerMiB
+	}
+	return property, mebibytes
+}
