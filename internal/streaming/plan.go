@@ -49,7 +49,7 @@ func prepare(ctx context.Context, request Request) (p *plan, err error) {
 		request: request, job: request.Job, resources: request.Resources, observer: request.Observer,
 		id: fmt.Sprintf("%d_0001", time.Now().UnixMilli()),
 	}
-	if p.files, err = listFiles(&p.job.Input); err != nil {
+	if p.files, err = listFiles(&p.job.Input, request.Match); err != nil {
 		return nil, InputError{err}
 	}
 	if p.splits, err = cutSplits(ctx, &p.job.Input, p.files); err != nil {

@@ -13,8 +13,8 @@ import (
 )
 
 // listFiles lists the input files.
-func listFiles(in *jobconf.Input) ([]input.File, error) {
-	files, err := input.Glob(strings.Join(in.Patterns, ","), in.Recursive)
+func listFiles(in *jobconf.Input, match input.Matcher) ([]input.File, error) {
+	files, err := match.Glob(strings.Join(in.Patterns, ","), in.Recursive)
 	if errors.As(err, &input.NestedError{}) {
 		return nil, fmt.Errorf("%w: name its files with a glob, or pass -D %s=true", err, jobconf.RecursiveProperty)
 	}

@@ -29,6 +29,8 @@ type Request struct {
 
 	// URI turns an absolute local path into the URI that tasks see. Nil gives file: URIs.
 	URI func(path string) string
+	// Match resolves each input pattern, if those are not local.
+	Match input.Matcher
 
 	// Expect is a folder of part files that the output must equal.
 	Expect string

@@ -43,21 +43,22 @@ func (e NestedError) Error() string { return "input " + e.Path + " is a folder i
 // braces separate the patterns, and each must match something. Names that start
 // with _ or . are hidden.
 func Glob(list string, recursive bool) ([]File, error) {
+	return Matcher(nil).Glob(list, recursive)
+}
+
+// Matcher returns the local paths that one pattern stands for. Nil takes it as a local pattern.
+type Matcher func(pattern string) ([]string, error)
+
+// Glob is the function Glob, with patterns that match resolves.
+func (match Matcher) Glob(list string, recursive bool) ([]File, error) {
+	if match == nil {
+		match = matchLocal
+	}
 	var paths []string
 	for _, given := range cutList(list) {
-		pattern, err := uri.LocalPath(given)
+		matches, err := match(given)
 		if err != nil {
 			return nil, err
-		}
-		for strings.Contains(pattern, "**") { // to Hadoop, ** is *
-			pattern = strings.ReplaceAll(pattern, "**", "*")
-		}
-		matches, err := doublestar.FilepathGlob(pattern, doublestar.WithFailOnIOErrors())
-		if err != nil {
-			return nil, fmt.Errorf("input %s: %w", given, err)
-		}
-		if len(matches) == 0 || pattern == "" {
-			return nil, fmt.Errorf("input %q does not exist or matches no file", given)
 		}
 		if matches = slices.DeleteFunc(matches, hidden); len(matches) == 0 {
 			return nil, fmt.Errorf("input %s is hidden, as is every name that starts with _ or .: rename it", given)
@@ -66,6 +67,24 @@ func Glob(list string, recursive bool) ([]File, error) {
 		paths = append(paths, matches...)
 	}
 	return List(paths, recursive)
+}
+
+func matchLocal(given string) ([]string, error) {
+	pattern, err := uri.LocalPath(given)
+	if err != nil {
+		return nil, err
+	}
+	for strings.Contains(pattern, "**") { // to Hadoop, ** is *
+		pattern = strings.ReplaceAll(pattern, "**", "*")
+	}
+	matches, err := doublestar.FilepathGlob(pattern, doublestar.WithFailOnIOErrors())
+	if err != nil {
+		return nil, fmt.Errorf("input %s: %w", given, err)
+	}
+	if len(matches) == 0 || pattern == "" {
+		return nil, fmt.Errorf("input %q does not exist or matches no file", given)
+	}
+	return matches, nil
 }
 
 func cutList(list string) (items []string) {
