@@ -1,4 +1,4 @@
-// Command localrun runs a Hadoop Streaming job, or the traffic job, on this machine.
+// Command localrun runs a Hadoop Streaming job, its whole script, or the traffic job, on this machine.
 package main
 
 import (
@@ -10,6 +10,7 @@ import (
 	"keyroute/internal/cli"
 	"keyroute/internal/engine"
 	"keyroute/internal/hadoop/jobconf"
+	"keyroute/internal/standin"
 )
 
 const description = `Takes the options of hadoop jar hadoop-streaming.jar and writes the same part
@@ -31,29 +32,41 @@ Example:
        -mapper 'cut -f 5' -reducer 'uniq -c'`
 
 func main() {
+	// Under localrun exec, hadoop and its kin are links to this program.
+	if standin.IsCommand(os.Args[0]) {
+		os.Exit(standin.Main(os.Args[0], os.Args[1:]))
+	}
 	job := streamingCommand{}
+	exec := execCommand()
 	app := &urfave.App{
 		Name:        "localrun",
 		Usage:       "run a Hadoop Streaming job on this machine",
-		UsageText:   "localrun [-D NAME=VALUE]... -input PATH... -output DIR -mapper COMMAND -reducer COMMAND [options]\nlocalrun traffic [options]",
+		UsageText:   "localrun [-D NAME=VALUE]... -input PATH... -output DIR -mapper COMMAND -reducer COMMAND [options]\nlocalrun exec [options] COMMAND...\nlocalrun traffic [options]",
 		Description: description,
 		Flags:       job.flags(),
 		Action:      job.run,
-		Commands:    []*urfave.Command{trafficCommand()},
+		Commands:    []*urfave.Command{exec, trafficCommand()},
 	}
 	args := os.Args[1:]
-	if len(args) > 0 && app.Command(args[0]) == nil {
+	if len(args) > 0 && args[0] == exec.Name {
+		args = markCommand(args, exec.Flags)
+	} else if len(args) > 0 && app.Command(args[0]) == nil {
 		job.options, args, job.usageError = jobconf.Parse(args, func(name string) bool { return cli.TakesValue(app.Flags, name) })
 	}
 	cli.Main(app, args)
 }
 
-// commonFlags gives resources its defaults, and returns the flags that both kinds of job have.
+// commonFlags returns the flags that both kinds of job have.
 func commonFlags(resources *engine.Resources) []urfave.Flag {
+	quiet := &urfave.BoolFlag{Name: "quiet", Usage: "print only errors", DisableDefaultText: true}
+	return append(resourceFlags(resources), quiet)
+}
+
+// resourceFlags gives resources its defaults, and returns the flags that change them.
+func resourceFlags(resources *engine.Resources) []urfave.Flag {
 	*resources = engine.Resources{Memory: 1 << 30, Workers: runtime.GOMAXPROCS(0)}
 	return []urfave.Flag{
 		cli.SizeFlag("memory", "sort and sum in up to `SIZE` of memory", &resources.Memory),
 		cli.CountFlag("jobs", "run `N` tasks at once", "one per core", 1024, &resources.Workers),
-		&urfave.BoolFlag{Name: "quiet", Usage: "print only errors", DisableDefaultText: true},
 	}
 }

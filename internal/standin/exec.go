@@ -1,0 +1,152 @@
+// Package standin gives a job script the Hadoop that it expects: hadoop, hdfs,
+// yarn and mapred, over a folder that stands for HDFS.
+//
+// Exec makes a temporary HADOOP_HOME whose commands are links to this program, and
+// runs the script with it. When the script calls one, the link's name leads to Main.
+package standin
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"os/signal"
+	"os/user"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"keyroute/internal/engine"
+	"keyroute/internal/standin/hdfs"
+)
+
+// Settings hold for every Hadoop command of one script.
+type Settings struct {
+	Folder    string // stands for HDFS; "" for standalone Hadoop
+	Resources engine.Resources
+	Check     bool
+}
+
+// Statuses for a command that cannot start, as in a shell.
+const (
+	statusCannotRun = 126
+	statusNotFound  = 127
+)
+
+// Exec runs a command with the stand-in for Hadoop. It returns the status to exit
+// with: the command's, or 128 plus the number of the signal that ended it.
+func Exec(settings Settings, command []string) (status int, err error) {
+	// From here on a signal is passed on, so that the temporary folder is always removed.
+	signals := make(chan os.Signal, 8)
+	for _, s := range []os.Signal{syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGUSR1, syscall.SIGUSR2, syscall.SIGALRM} {
+		if !signal.Ignored(s) {
+			signal.Notify(signals, s)
+		}
+	}
+	if settings.Folder != "" {
+		if settings.Folder, err = makeFolder(settings.Folder); err != nil {
+			return 1, fmt.Errorf("cannot create the folder that stands for HDFS; choose another with --hdfs: %w", err)
+		}
+	}
+	home, err := install(settings)
+	if err != nil {
+		return 1, fmt.Errorf("cannot create a temporary HADOOP_HOME; set TMPDIR: %w", err)
+	}
+	defer home.remove()
+	if err := home.export(); err != nil {
+		return 1, err
+	}
+
+	child, err := start(command)
+	if err != nil {
+		return explainStart(command[0], err)
+	}
+	go forward(signals, child.Process)
+	if err := child.Wait(); child.ProcessState == nil {
+		return 1, err
+	}
+	if ended := child.ProcessState.Sys().(syscall.WaitStatus); ended.Signaled() {
+		return 128 + int(ended.Signal()), nil
+	}
+	return child.ProcessState.ExitCode(), nil
+}
+
+// makeFolder creates the folder and the user's home in it, and returns its real path.
+func makeFolder(folder string) (path string, err error) {
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return "", err
+	}
+	if path, err = filepath.Abs(folder); err != nil {
+		return "", err
+	}
+	if path, err = filepath.EvalSymlinks(path); err != nil {
+		return "", err
+	}
+	namespace, err := hdfs.Open(path, userName())
+	if err != nil {
+		return "", err
+	}
+	return path, namespace.MakeHome()
+}
+
+const userVariable = "HADOOP_USER_NAME"
+
+// userName returns the name that Hadoop knows the user by.
+func userName() string {
+	login := cmp.Or(os.Getenv("USER"), "hadoop")
+	if account, err := user.Current(); err == nil {
+		login = account.Username
+	}
+	return cmp.Or(os.Getenv(userVariable), login)
+}
+
+func start(command []string) (*exec.Cmd, error) {
+	child := exec.Command(command[0], command[1:]...)
+	child.Stdin, child.Stdout, child.Stderr = os.Stdin, os.Stdout, os.Stderr
+	err := child.Start()
+	if errors.Is(err, syscall.ENOEXEC) { // a script with no #! line, which the user's shell would run
+		return start(append([]string{"bash", child.Path}, command[1:]...))
+	}
+	return child, err
+}
+
+func explainStart(name string, err error) (status int, explained error) {
+	info, statErr := os.Stat(name)
+	isHere := statErr == nil && !info.IsDir()
+	switch {
+	case isHere && !strings.Contains(name, "/"):
+		return statusNotFound, fmt.Errorf("%s is not on PATH: write ./%s", name, name)
+	case isHere && errors.Is(err, fs.ErrPermission):
+		return statusCannotRun, fmt.Errorf("%s is not executable: chmod +x it, or name its interpreter, as in localrun exec bash %s", name, name)
+	case isHere && errors.Is(err, fs.ErrNotExist):
+		return statusCannotRun, fmt.Errorf("the #! line of %s names no installed program: correct it, or remove Windows line ends with dos2unix", name)
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, exec.ErrNotFound):
+		return statusNotFound, fmt.Errorf("%s: command not found", name)
+	}
+	return statusCannotRun, err
+}
+
+func forward(signals <-chan os.Signal, child *os.Process) {
+	for s := range signals {
+		// The terminal has sent Ctrl-C and Ctrl-\ to the child too, and a second one could cut its clean-up short.
+		fromKeyboard := (s == syscall.SIGINT || s == syscall.SIGQUIT) && inForeground()
+		if !fromKeyboard {
+			_ = child.Signal(s) // it may just have ended
+		}
+	}
+}
+
+// inForeground reports whether this process gets the signals of a terminal's keys.
+func inForeground() bool {
+	terminal, err := os.Open("/dev/tty")
+	if err != nil {
+		return false
+	}
+	defer terminal.Close()
+	group, err := unix.IoctlGetInt(int(terminal.Fd()), unix.TIOCGPGRP)
+	return err == nil && group == syscall.Getpgrp()
+}

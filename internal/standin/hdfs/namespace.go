@@ -1,0 +1,193 @@
+// Package hdfs gives Hadoop's paths a meaning on one machine. HDFS is a folder,
+// which no path or link leads out of, and file: is the machine's own file system.
+package hdfs
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path"
+	"strings"
+)
+
+// Authority is the host and port of HDFS, where a path names none.
+const Authority = "localhost:8020"
+
+// Namespace resolves paths as one Hadoop client does.
+type Namespace struct {
+	User string
+
+	folder     *os.Root // nil in standalone Hadoop
+	workingDir string
+
+	// Where a path without a scheme lies.
+	localByDefault bool
+	authority      string
+}
+
+// Open returns the namespace whose HDFS is folder, an absolute path. Without a
+// folder it is that of standalone Hadoop, in which plain paths are local.
+func Open(folder, user string) (*Namespace, error) {
+	workingDir, err := os.Getwd()
+	if err != nil {
+		return nil, err
+	}
+	n := &Namespace{User: user, workingDir: workingDir, localByDefault: folder == "", authority: Authority}
+	if folder != "" {
+		if n.folder, err = os.OpenRoot(folder); err != nil {
+			return nil, fmt.Errorf("cannot open the HDFS folder: %w", err)
+		}
+	}
+	return n, nil
+}
+
+// MakeHome creates the user's home folder in HDFS, unless it exists.
+func (n *Namespace) MakeHome() error {
+	if n.folder == nil {
+		return nil
+	}
+	home, err := n.Path("hdfs://" + n.home())
+	if err != nil {
+		return err
+	}
+	return home.MkdirAll()
+}
+
+func (n *Namespace) home() string { return "/user/" + n.User }
+
+// DefaultFS returns the URI of the file system that plain paths are in.
+func (n *Namespace) DefaultFS() string {
+	if n.localByDefault {
+		return "file:///"
+	}
+	return "hdfs://" + n.authority
+}
+
+// SetDefaultFS applies the property fs.defaultFS, in any form that Hadoop takes.
+func (n *Namespace) SetDefaultFS(uri string) error {
+	if uri == "local" {
+		uri = "file:///"
+	} else if !strings.Contains(uri, "/") {
+		uri = "hdfs://" + uri
+	}
+	root, err := n.parse(uri)
+	if err != nil {
+		return err
+	}
+	n.localByDefault = root.Local
+	n.authority = root.authority
+	return nil
+}
+
+// InvalidError is a text that cannot be a path. Hadoop counts it as bad usage.
+type InvalidError string
+
+func (e InvalidError) Error() string { return string(e) }
+
+// Path resolves a path or URI, with no wildcards. It need not exist.
+func (n *Namespace) Path(text string) (Path, error) {
+	p, err := n.parse(text)
+	if err != nil {
+		return Path{}, err
+	}
+	return p.Refresh()
+}
+
+// LocalPath resolves an argument that is local even without file:, such as the source of -put.
+func (n *Namespace) LocalPath(text string) (Path, error) {
+	given := splitURI(text)
+	if given.scheme != "" && given.scheme != "file" {
+		return Path{}, fmt.Errorf("`%s': a local path is needed here; -cp copies within HDFS", text)
+	}
+	if given.path == "" {
+		return Path{}, errEmpty
+	}
+	p, err := n.localPath(given.path)
+	if p.Exists() || err != nil {
+		return p, err
+	}
+	// Hadoop reads these arguments as URIs, so scripts write a space as %20.
+	if unescaped, err := url.PathUnescape(given.path); err == nil {
+		return n.localPath(unescaped)
+	}
+	return p, nil
+}
+
+func (n *Namespace) localPath(name string) (Path, error) {
+	p := Path{namespace: n, Local: true, shown: name}
+	p.Absolute = path.Clean(p.fromBase(name))
+	return p.Refresh()
+}
+
+const errEmpty = InvalidError("Can not create a Path from an empty string")
+
+// parse resolves text without looking at the disk.
+func (n *Namespace) parse(text string) (Path, error) {
+	if text == "" {
+		return Path{}, errEmpty
+	}
+	given := splitURI(text)
+	p := Path{namespace: n, shown: text, authority: cmp.Or(given.authority, n.authority, Authority)}
+	switch given.scheme {
+	case "":
+		p.Local = n.localByDefault
+	case "file":
+		p.Local = true
+	case "hdfs":
+		if n.folder == nil {
+			return Path{}, fmt.Errorf("`%s': there is no HDFS under localrun exec --local; leave --local out", text)
+		}
+	default:
+		return Path{}, fmt.Errorf("No FileSystem for scheme %q: localrun exec has only hdfs: and file:", given.scheme) //nolint:staticcheck // Hadoop's words
+	}
+
+	absolute := p.fromBase(given.path)
+	p.Absolute = path.Clean(absolute)
+	aboveRoot := strings.HasPrefix(path.Clean("."+absolute)+"/", "../")
+	if !p.Local && (aboveRoot || strings.Contains(p.Absolute, ":")) {
+		return Path{}, InvalidError(fmt.Sprintf("Pathname %s is not a valid DFS filename.", absolute))
+	}
+	return p, nil
+}
+
+// base returns the folder that a relative path starts from.
+func (p Path) base() string {
+	if p.Local {
+		return p.namespace.workingDir
+	}
+	return p.namespace.home()
+}
+
+func (p Path) fromBase(name string) string {
+	if path.IsAbs(name) {
+		return name
+	}
+	return p.base() + "/" + name
+}
+
+// uri is a path as it was written. Unlike a URL, it has no escapes, query or fragment.
+type uri struct{ scheme, authority, path string }
+
+func splitURI(text string) uri {
+	u := uri{path: text}
+	if scheme, rest, found := strings.Cut(text, ":/"); found && !strings.Contains(scheme, "/") {
+		u.scheme = scheme
+		u.path = "/" + rest
+	}
+	if rest, found := strings.CutPrefix(u.path, "//"); found && rest != "" {
+		u.authority, _, _ = strings.Cut(rest, "/")
+		u.path = rest[len(u.authority):]
+	}
+	return u
+}
+
+// isFolder reports whether info describes the folder that stands for HDFS.
+func (n *Namespace) isFolder(info fs.FileInfo) bool {
+	if n.folder == nil || !info.IsDir() {
+		return false
+	}
+	folder, err := n.folder.Stat(".")
+	return err == nil && os.SameFile(info, folder)
+}

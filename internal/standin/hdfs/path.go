@@ -1,0 +1,230 @@
+package hdfs
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+	"unicode"
+)
+
+// Path is a place in HDFS or on the local file system, and what was there when it was resolved.
+type Path struct {
+	Local    bool
+	Absolute string      // within its file system
+	Info     fs.FileInfo // nil if nothing is there
+
+	namespace *Namespace
+	authority string
+	shown     string
+}
+
+// String returns the path in the form that the user wrote: relative, absolute or a URI.
+func (p Path) String() string { return p.shown }
+
+// URI returns the path with its scheme and host.
+func (p Path) URI() string {
+	if p.Local {
+		return "file:" + p.Absolute
+	}
+	return "hdfs://" + p.authority + p.Absolute
+}
+
+// OnDisk returns where the path is on this machine. Whoever opens that calls CheckLinks first.
+func (p Path) OnDisk() string {
+	if p.Local {
+		return p.Absolute
+	}
+	return path.Join(p.namespace.folder.Name(), p.Absolute)
+}
+
+// Name returns the last element, which is empty for the root.
+func (p Path) Name() string { return p.Absolute[strings.LastIndex(p.Absolute, "/")+1:] }
+
+// Exists reports whether anything is at the path.
+func (p Path) Exists() bool { return p.Info != nil }
+
+// IsDir reports whether a folder is at the path.
+func (p Path) IsDir() bool { return p.Exists() && p.Info.IsDir() }
+
+// IsHDFSFolder reports whether p is the local name of the folder that stands for HDFS.
+func (p Path) IsHDFSFolder() bool { return p.Local && p.Exists() && p.namespace.isFolder(p.Info) }
+
+// Size returns a file's length. In HDFS a folder has none.
+func (p Path) Size() int64 {
+	if p.IsDir() && !p.Local {
+		return 0
+	}
+	return p.Info.Size()
+}
+
+func (p Path) disk() disk {
+	if p.Local {
+		return localDisk{}
+	}
+	return p.namespace.folder
+}
+
+// key returns the path's name on its disk.
+func (p Path) key() string { return cmp.Or(p.Absolute[1:], ".") }
+
+// Refresh returns the path with what is there now.
+func (p Path) Refresh() (Path, error) {
+	var err error
+	if p.Info, err = p.disk().Stat(p.key()); err != nil {
+		// A link that cannot be followed can still be listed and removed.
+		p.Info, err = p.disk().Lstat(p.key())
+	}
+	if isAbsent(err) {
+		return p, nil
+	}
+	return p, p.wrap(err)
+}
+
+func isAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
+// Parent returns the folder above p, shown as a URI.
+func (p Path) Parent() (Path, error) {
+	p.Absolute = path.Dir(p.Absolute)
+	p.shown = p.URI()
+	return p.Refresh()
+}
+
+// Child returns the path of name inside p.
+func (p Path) Child(name string) (Path, error) {
+	p.Absolute = path.Join(p.Absolute, name)
+	if p.shown == "." {
+		p.shown = name
+	} else {
+		p.shown = strings.TrimSuffix(p.shown, "/") + "/" + name
+	}
+	return p.Refresh()
+}
+
+// Children lists a folder in the byte order of its names, as the NameNode does.
+func (p Path) Children() ([]Path, error) {
+	dir, err := p.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	names, err := dir.Readdirnames(0)
+	if err != nil {
+		return nil, p.wrap(err)
+	}
+	slices.Sort(names)
+	var children []Path
+	for _, name := range names {
+		child, err := p.Child(name)
+		if err != nil {
+			return nil, err
+		}
+		if child.Exists() { // another command may have removed it since
+			children = append(children, child)
+		}
+	}
+	return children, nil
+}
+
+// Walk visits p and all that is below it, each folder before its contents.
+func (p Path) Walk(visit func(Path) error) error {
+	if err := visit(p); err != nil || !p.IsDir() {
+		return err
+	}
+	children, err := p.Children()
+	if err != nil {
+		return err
+	}
+	for _, child := range children {
+		if err := child.Walk(visit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// CheckLinks fails if a link on the way to p, or below it, leads out of the HDFS folder.
+func (p Path) CheckLinks() error {
+	if p.Local {
+		return nil
+	}
+	return p.Walk(func(below Path) error {
+		if _, err := below.disk().Stat(below.key()); !isAbsent(err) {
+			return below.wrap(err)
+		}
+		return nil
+	})
+}
+
+// Open opens the path for reading.
+func (p Path) Open() (*os.File, error) {
+	file, err := p.disk().OpenFile(p.key(), os.O_RDONLY, 0)
+	return file, p.wrap(err)
+}
+
+// MkdirAll creates a folder and those above it.
+func (p Path) MkdirAll() error { return p.wrap(p.disk().MkdirAll(p.key(), 0o777)) }
+
+// Remove removes a file or an empty folder.
+func (p Path) Remove() error { return p.remove(p.disk().Remove) }
+
+// RemoveAll removes a file, or a folder with its contents.
+func (p Path) RemoveAll() error { return p.remove(p.disk().RemoveAll) }
+
+func (p Path) remove(remove func(name string) error) error {
+	if p.Absolute == "/" {
+		return p.wrap(syscall.EIO) // HDFS's answer
+	}
+	return p.wrap(remove(p.key()))
+}
+
+// Rename moves p to target, which is on the same file system.
+func (p Path) Rename(target Path) error { return p.wrap(p.disk().Rename(p.key(), target.key())) }
+
+// SetModified sets the time of the last change.
+func (p Path) SetModified(when time.Time) error {
+	return p.wrap(p.disk().Chtimes(p.key(), time.Time{}, when))
+}
+
+// Errorf returns an error about p, in the form that scripts know from Hadoop.
+func (p Path) Errorf(format string, args ...any) error {
+	return fmt.Errorf("`%s': %w", p, fmt.Errorf(format, args...))
+}
+
+// wrap rewords an error of the operating system, which would name the path on disk.
+func (p Path) wrap(err error) error {
+	if err == nil {
+		return nil
+	}
+	if errno, ok := errors.AsType[syscall.Errno](err); ok {
+		cause := errno.Error()
+		return p.Errorf("%c%s", unicode.ToUpper(rune(cause[0])), cause[1:])
+	}
+	if strings.HasSuffix(err.Error(), "path escapes from parent") { // os.Root has no value for it
+		return p.Errorf("a link leads out of the HDFS folder; copy the data in with -put")
+	}
+	return p.Errorf("%w", err)
+}
+
+// Compare orders paths as Hadoop's client does: by their URIs, after escaping.
+func Compare(a, b Path) int { return strings.Compare(escaped(a.Absolute), escaped(b.Absolute)) }
+
+func escaped(name string) string {
+	var out strings.Builder
+	for _, c := range []byte(name) {
+		if c <= ' ' || strings.IndexByte("\"#%<>?[\\]^`{|}", c) >= 0 {
+			fmt.Fprintf(&out, "%%%02X", c)
+		} else {
+			out.WriteByte(c)
+		}
+	}
+	return out.String()
+}

@@ -1,0 +1,101 @@
+package standin
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"keyroute/internal/engine/output"
+	"keyroute/internal/hadoop/jobconf"
+	"keyroute/internal/process"
+	"keyroute/internal/streaming"
+)
+
+// launchError is a reason why a cluster would not accept a job, with the status that Hadoop gives it.
+type launchError struct {
+	error
+	status int
+}
+
+// Hadoop's statuses for a job.
+const (
+	statusFailed      = 1 // bad usage too
+	statusNoCacheFile = 2
+	statusBadPath     = 5
+)
+
+// streaming runs a Streaming job, writes Hadoop's log of it, and returns Hadoop's status.
+func (c *client) streaming(args []string) int {
+	if len(args) == 1 && slices.Contains([]string{"-help", "-info"}, args[0]) {
+		fmt.Println("Usage: mapred streaming [options]\nlocalrun --help lists the options.")
+		return 0
+	}
+	paths := newJobPaths(c.namespace)
+	log := &jobLog{rename: paths.rename}
+	err := c.runJob(args, paths, log)
+	if err == nil {
+		return 0
+	}
+	process.StopCatching() // all is cleaned up, and stderr might block
+
+	if exists, ok := errors.AsType[output.ExistsError](err); ok {
+		err = launchError{fmt.Errorf("Output directory %s already exists", paths.uri(exists.Path)), statusBadPath} //nolint:staticcheck // Hadoop's words
+	} else if errors.As(err, new(streaming.InputError)) {
+		err = launchError{err, statusBadPath}
+	}
+	log.failed(err)
+	if launch, ok := errors.AsType[launchError](err); ok {
+		return launch.status
+	}
+	return statusFailed
+}
+
+func (c *client) runJob(args []string, paths *jobPaths, log *jobLog) error {
+	options, others, err := jobconf.Parse(args, takesNoValue)
+	switch {
+	case err != nil:
+		return err
+	case len(others) > 0:
+		return fmt.Errorf("Unrecognized option: %s", others[0]) //nolint:staticcheck // Hadoop's words
+	case len(options["output"]) == 0:
+		return errors.New("-output is required")
+	}
+	outputName := options["output"][0]
+	job, err := c.newJob(options, paths)
+	if err != nil {
+		return err
+	}
+	summary, err := streaming.Run(process.Interruptible(), streaming.Request{
+		Job: job, Resources: c.settings.Resources, Check: c.settings.Check,
+		Observer: log, URI: paths.uri, Match: paths.matchInput,
+	})
+	if err != nil {
+		return err
+	}
+	log.succeeded(summary, outputName)
+	return nil
+}
+
+// newJob turns a job for the cluster into one for this machine. It changes options.
+func (c *client) newJob(options jobconf.Options, paths *jobPaths) (*jobconf.Job, error) {
+	if err := c.configure(options); err != nil {
+		return nil, err
+	}
+	if err := paths.localize(options); err != nil {
+		return nil, err
+	}
+	// Whichever cluster the script names, the stand-in is that cluster.
+	options["fs"] = []string{"local"}
+	delete(options, "jt")
+	if c.settings.Folder == "" {
+		// Standalone Hadoop cuts input only at its blocks, whatever number of maps is asked for.
+		options["jobconf"] = append(options["jobconf"], "mapreduce.job.maps=1")
+		options["D"] = slices.Insert(options["D"], 0, "fs.local.block.size=33554432")
+	}
+	job, err := jobconf.NewJob(options)
+	if err != nil {
+		return nil, err
+	}
+	job.Properties[defaultFSProperty] = c.namespace.DefaultFS()
+	return job, nil
+}

@@ -1,0 +1,133 @@
+package standin
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"keyroute/internal/hadoop/jobconf"
+	"keyroute/internal/standin/hdfs"
+)
+
+// jobPaths translates between the paths that a script knows and those on disk, which its job runs on.
+type jobPaths struct {
+	namespace *hdfs.Namespace
+	// uris holds the URI of each path that the job names, by its path on disk.
+	// It is filled before the first task starts.
+	uris map[string]string
+}
+
+func newJobPaths(namespace *hdfs.Namespace) *jobPaths {
+	return &jobPaths{namespace: namespace, uris: map[string]string{}}
+}
+
+// onDisk returns a path that the job may open.
+func (j *jobPaths) onDisk(p hdfs.Path) (string, error) {
+	j.uris[p.OnDisk()] = p.URI()
+	return p.OnDisk(), p.CheckLinks()
+}
+
+// uri returns the URI by which a cluster would show a path on disk.
+func (j *jobPaths) uri(onDisk string) string {
+	for above := onDisk; above != filepath.Dir(above); above = filepath.Dir(above) {
+		if uri, named := j.uris[above]; named {
+			return strings.TrimSuffix(uri, "/") + onDisk[len(above):]
+		}
+	}
+	if renamed := j.rename(onDisk); renamed != onDisk {
+		return renamed
+	}
+	return "file:" + onDisk
+}
+
+// rename replaces the paths inside the HDFS folder that a message names by their URIs.
+func (j *jobPaths) rename(message string) string {
+	root, err := j.namespace.Path("hdfs:///")
+	if err != nil {
+		return message // there is no HDFS
+	}
+	return strings.ReplaceAll(message, root.OnDisk()+"/", root.URI())
+}
+
+// matchInput returns the paths on disk of one -input pattern.
+func (j *jobPaths) matchInput(pattern string) ([]string, error) {
+	matches, err := j.namespace.Glob(pattern)
+	if err != nil {
+		return nil, err
+	}
+	if len(matches) == 0 {
+		return nil, fmt.Errorf("Input Pattern %s matches 0 files%s", pattern, j.localHint(pattern)) //nolint:staticcheck // Hadoop's words
+	}
+	if !matches[0].Exists() {
+		return nil, fmt.Errorf("Input path does not exist: %s%s", matches[0].URI(), j.localHint(pattern)) //nolint:staticcheck // Hadoop's words
+	}
+	paths := make([]string, len(matches))
+	for i, match := range matches {
+		if paths[i], err = j.onDisk(match); err != nil {
+			return nil, err
+		}
+	}
+	return paths, nil
+}
+
+// localHint explains a pattern that matches nothing in HDFS but something on this machine, or returns "".
+func (j *jobPaths) localHint(pattern string) string {
+	if matches, _ := filepath.Glob(pattern); len(matches) == 0 {
+		return ""
+	}
+	return "\n" + pattern + " is on this machine but not in HDFS: copy it there with hadoop fs -put, or use localrun exec --local"
+}
+
+// localize replaces the output and the shipped files in options by their paths on disk.
+func (j *jobPaths) localize(options jobconf.Options) error {
+	output, err := j.namespace.Path(options["output"][0])
+	if err == nil {
+		options["output"][0], err = j.onDisk(output)
+	}
+	if err != nil {
+		return launchError{err, statusBadPath}
+	}
+	for _, option := range []string{"files", "archives", "cacheFile", "cacheArchive"} {
+		for i, list := range options[option] {
+			if options[option][i], err = j.localizeShipped(option, list); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// localizeShipped translates the value of an option that ships files: LOCATION[#NAME],...
+func (j *jobPaths) localizeShipped(option, list string) (string, error) {
+	// A plain path is local in -files and -archives, but on the default file system in the older options.
+	isCacheOption := strings.HasPrefix(option, "cache")
+	escape := strings.NewReplacer("%", "%25", ",", "%2C", "#", "%23")
+	var entries []string
+	for entry := range strings.SplitSeq(list, ",") {
+		location, _, _ := strings.Cut(entry, "#")
+		fragment := entry[len(location):]
+		if !isCacheOption && !strings.HasPrefix(location, "hdfs:") {
+			entries = append(entries, entry)
+			continue
+		}
+		matches, err := j.namespace.Glob(location)
+		if err != nil {
+			return "", err
+		}
+		if len(matches) == 0 || !matches[0].Exists() {
+			err := fmt.Errorf("-%s: File does not exist: %s%s", option, location, j.localHint(location))
+			if isCacheOption {
+				return "", launchError{err, statusNoCacheFile}
+			}
+			return "", err
+		}
+		for _, match := range matches {
+			path, err := j.onDisk(match)
+			if err != nil {
+				return "", err
+			}
+			entries = append(entries, escape.Replace(path)+fragment)
+		}
+	}
+	return strings.Join(entries, ","), nil
+}

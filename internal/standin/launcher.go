@@ -1,0 +1,185 @@
+package standin
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"keyroute/internal/hadoop/jobconf"
+	"keyroute/internal/standin/fsshell"
+	"keyroute/internal/standin/hdfs"
+	"keyroute/internal/text/quote"
+)
+
+// IsCommand reports whether program, the first word of a command line, names one of Hadoop's commands.
+func IsCommand(program string) bool {
+	name := filepath.Base(program)
+	return slices.Contains(launchers, name) || slices.Contains(daemonScripts, name)
+}
+
+// Main runs the Hadoop command that program names, and returns its exit status.
+func Main(program string, args []string) int {
+	name := filepath.Base(program)
+	if slices.Contains(daemonScripts, name) {
+		return 0
+	}
+	// A closed stdout becomes an error to handle, as it is in Java.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	status := 1
+	c, err := newClient(program)
+	if err == nil {
+		status, err = c.launch(name, args)
+	}
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "%s: %s\n", name, quote.Message(err.Error()))
+	}
+	return status
+}
+
+// client is one call of a launcher.
+type client struct {
+	settings  Settings
+	namespace *hdfs.Namespace
+	home      home
+	confDir   string
+}
+
+func newClient(program string) (c *client, err error) {
+	c = &client{confDir: os.Getenv("HADOOP_CONF_DIR")}
+	if c.home, c.settings, err = findHome(program); err != nil {
+		return nil, err
+	}
+	if c.namespace, err = hdfs.Open(c.settings.Folder, userName()); err != nil {
+		return nil, err
+	}
+	if os.Getenv(userVariable) != "" { // the script may have set it
+		err = c.namespace.MakeHome()
+	}
+	return c, err
+}
+
+const knownCommands = "fs, dfs, jar, streaming, version, getconf and dfsadmin -safemode"
+
+// launch runs a subcommand, after the launcher's own options. An error is still to be printed.
+func (c *client) launch(launcher string, args []string) (status int, err error) {
+	for len(args) > 1 && slices.Contains([]string{"--config", "--loglevel", "--daemon"}, args[0]) {
+		switch args[0] {
+		case "--config":
+			c.confDir = args[1]
+		case "--daemon": // today's form of hadoop-daemon.sh
+			return 0, nil
+		}
+		args = args[2:]
+	}
+	if len(args) == 0 {
+		return 1, errors.New("give a subcommand; localrun exec has " + knownCommands)
+	}
+
+	subcommand, args := args[0], args[1:]
+	switch launcher + " " + subcommand {
+	case "hadoop fs", "hadoop dfs", "hdfs dfs":
+		return c.fs(args)
+	case "hadoop jar", "yarn jar":
+		return c.jar(args)
+	case "mapred streaming", "hadoop streaming":
+		return c.streaming(args), nil
+	case "hadoop version", "hdfs version", "yarn version", "mapred version":
+		fmt.Printf("Hadoop %s\nThis is localrun, standing in for Hadoop.\n", version)
+		return 0, nil
+	case "hdfs getconf":
+		return c.getconf(args)
+	case "hdfs dfsadmin", "hadoop dfsadmin":
+		if len(args) == 2 && args[0] == "-safemode" {
+			fmt.Println("Safe mode is OFF")
+			return 0, nil
+		}
+		subcommand = strings.Join(append([]string{subcommand}, args...), " ")
+	}
+	return 1, fmt.Errorf("%s %s needs a real Hadoop; localrun exec has only %s", launcher, subcommand, knownCommands)
+}
+
+// configure puts the site's files before those of -conf, and applies fs.defaultFS.
+func (c *client) configure(options jobconf.Options) error {
+	// The home's own folder holds only the guard.
+	if c.confDir != "" && filepath.Clean(c.confDir) != c.home.join(confDir) {
+		for _, name := range []string{"mapred-site.xml", "core-site.xml"} {
+			file := filepath.Join(c.confDir, name)
+			if _, err := os.Stat(file); err == nil {
+				options["conf"] = slices.Insert(options["conf"], 0, file)
+			}
+		}
+	}
+	defaultFS, err := options.Property(defaultFSProperty)
+	if err != nil || defaultFS == "" {
+		return err
+	}
+	return c.namespace.SetDefaultFS(defaultFS)
+}
+
+const defaultFSProperty = "fs.defaultFS"
+
+// takeGenericOptions applies the options, such as -D, that may come before a command, and returns the rest.
+func (c *client) takeGenericOptions(args []string) (options jobconf.Options, rest []string, err error) {
+	end := 0
+	for end < len(args) {
+		if slices.Contains([]string{"-D", "-conf", "-fs", "-jt"}, args[end]) {
+			end = min(end+2, len(args))
+		} else if strings.HasPrefix(args[end], "-D") {
+			end++
+		} else {
+			break
+		}
+	}
+	if options, _, err = jobconf.Parse(args[:end], takesNoValue); err != nil {
+		return nil, nil, err
+	}
+	return options, args[end:], c.configure(options)
+}
+
+func takesNoValue(string) bool { return false }
+
+func (c *client) fs(args []string) (int, error) {
+	_, args, err := c.takeGenericOptions(args)
+	if err != nil {
+		return 1, err
+	}
+	return fsshell.Run(c.namespace, args), nil
+}
+
+func (c *client) getconf(args []string) (int, error) {
+	options, args, err := c.takeGenericOptions(args)
+	switch {
+	case err != nil:
+		return 1, err
+	case len(args) == 1 && strings.EqualFold(args[0], "-namenodes"):
+		fmt.Println("localhost")
+		return 0, nil
+	case len(args) != 2 || !strings.EqualFold(args[0], "-confKey"):
+		return 255, fmt.Errorf("getconf %s needs a real Hadoop; localrun exec has only -confKey KEY and -namenodes", strings.Join(args, " "))
+	}
+	key := args[1]
+	value, err := options.Property(key)
+	if err != nil {
+		return 1, err
+	}
+	if value == "" {
+		value = map[string]string{
+			defaultFSProperty: c.namespace.DefaultFS(),
+			"fs.default.name": c.namespace.DefaultFS(),
+			"dfs.blocksize":   strconv.Itoa(fsshell.BlockSize),
+			"dfs.replication": strconv.Itoa(fsshell.Replication),
+		}[key]
+	}
+	if value == "" {
+		return 255, fmt.Errorf("Configuration %s is missing.", key) //nolint:staticcheck // Hadoop's words
+	}
+	fmt.Println(value)
+	return 0, nil
+}
