@@ -37,19 +37,25 @@ type Progress struct {
 
 // Result describes a finished job.
 type Result struct {
-	Records []int64 // by partition
-	Spilled int64   // bytes
+	Records     []int64 // by partition
+	Spilled     int64   // bytes
+	MergedAhead int64   // bytes that were merged more than once
+	Pieces      int     // reduce tasks: partitions, or ranges of their keys
 }
 
 // Run runs the job into folder. The first task to fail stops the others, and its error is returned.
 func (j *Job) Run(ctx context.Context, folder *output.Folder) (Result, error) {
-	runs := shuffle.New(shuffle.Config{Partitions: j.Reducers, Resident: j.Memory / 2, MergeMemory: j.TaskMemory() / 2})
+	runs := shuffle.New(shuffle.Config{Partitions: j.Reducers, Resident: j.Memory / 2, MergeMemory: j.TaskMemory() / 4, Divisible: j.Divisible})
 	defer runs.Close()
 	if err := j.Map(ctx, runs); err != nil {
 		return Result{}, err
 	}
-	err := j.reduceAll(ctx, runs, folder)
-	return Result{runs.Records(), runs.Spilled()}, err
+	if err := runs.Compact(ctx, j.Running()); err != nil {
+		return Result{}, err
+	}
+	pieces := j.planPieces(runs, folder)
+	err := j.reduceAll(ctx, runs, pieces)
+	return Result{Records: runs.Records(), Spilled: runs.Spilled(), MergedAhead: runs.MergedAhead(), Pieces: len(pieces)}, err
 }
 
 // MapOnly runs a job without reducers: each map task writes a part file.

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"io"
 	"iter"
 
 	"keyroute/internal/engine/output"
@@ -11,115 +10,102 @@ import (
 )
 
 // piece is a reduce task: a partition, or a range of its keys. The pieces of a
-// partition run at the same time and take turns to write.
+// partition run at the same time, and take turns to write its part file.
 type piece struct {
-	partition  int
-	slice      *shuffle.Slice // nil for all of the partition
-	part       *part
-	turn, done chan struct{}
-	last       bool
+	shuffle.Slice
+	part    *part
+	turn    <-chan struct{} // closed when the piece before is written
+	written chan struct{}   // nil for the last piece of a part
 }
 
-// reduceAll runs the reduce tasks.
-func (j *Job) reduceAll(ctx context.Context, runs *shuffle.Shuffle, folder *output.Folder) error {
-	slices := make([][]shuffle.Slice, j.Reducers)
-	if j.Divisible {
-		err := j.Each(ctx, j.Reducers, func(ctx context.Context, partition int) (err error) {
-			slices[partition], err = runs.Divide(ctx, partition)
-			return err
-		})
-		if err != nil {
-			return err
-		}
-	}
-	var pieces []piece
+// Several tasks for each worker let the workers finish together.
+const tasksPerWorker = 4
+
+func (j *Job) planPieces(runs *shuffle.Shuffle, folder *output.Folder) (pieces []piece) {
 	var total int64
-	for partition, ranges := range slices {
-		p := piece{partition: partition, part: j.newPart(folder, partition), done: make(chan struct{})}
-		close(p.done)
-		for i := range max(len(ranges), 1) {
-			if p.turn, p.done, p.last = p.done, make(chan struct{}), i >= len(ranges)-1; ranges != nil {
-				p.slice = &ranges[i]
-			}
-			pieces = append(pieces, p)
-		}
-		total += runs.Sizes()[partition]
+	for _, size := range runs.Sizes() {
+		total += size
 	}
 	j.Progress.ReduceTotal.Store(total)
-	roomSize := 0
-	if len(pieces) > j.Reducers { // a whole partition never waits for a turn
-		roomSize = j.TaskMemory() / 4
+
+	noWait := make(chan struct{})
+	close(noWait)
+	for partition := range j.Reducers {
+		ranges := []shuffle.Slice{{Partition: partition}}
+		if j.Divisible && j.Running() > 1 {
+			ranges = runs.Divide(partition, total/int64(tasksPerWorker*j.Running()))
+		}
+		part, turn := j.newPart(folder, partition), noWait
+		for i, keys := range ranges {
+			p := piece{Slice: keys, part: part, turn: turn}
+			if i < len(ranges)-1 {
+				p.written = make(chan struct{})
+			}
+			pieces = append(pieces, p)
+			turn = p.written
+		}
 	}
-	return j.Share(ctx, len(pieces), func(ctx context.Context, tasks iter.Seq[int]) error {
-		room, err := offheap.Alloc[byte](roomSize)
+	return pieces
+}
+
+// batchPieces groups neighbouring pieces that are tiny. They share their blocks, which one worker then reads once.
+func (j *Job) batchPieces(pieces []piece, sizes []int64) (batches [][]piece) {
+	const batchBytes = 1 << 20
+	// A tiny partition may still start a slow command, so batches stay short.
+	mostPieces := len(pieces) / (tasksPerWorker * tasksPerWorker * j.Running())
+	for len(pieces) > 0 {
+		n, size := 1, sizes[pieces[0].Partition]
+		for n < min(len(pieces), mostPieces) && pieces[n-1].written == nil && size+sizes[pieces[n].Partition] <= batchBytes {
+			size += sizes[pieces[n].Partition]
+			n++
+		}
+		batches = append(batches, pieces[:n])
+		pieces = pieces[n:]
+	}
+	return batches
+}
+
+func (j *Job) reduceAll(ctx context.Context, runs *shuffle.Shuffle, pieces []piece) error {
+	bufferSize := 0
+	if len(pieces) > j.Reducers { // a whole partition never waits for its turn
+		bufferSize = min(j.TaskMemory()/4, maxTurnBuffer)
+	}
+	batches := j.batchPieces(pieces, runs.Sizes())
+	return j.Share(ctx, len(batches), func(ctx context.Context, tasks iter.Seq[int]) error {
+		buffer, err := offheap.Alloc[byte](bufferSize)
 		if err != nil {
 			return err
 		}
-		defer offheap.Free(room)
-		for i := range tasks {
-			if err := j.reduce(ctx, runs, &pieces[i], room[:0]); err != nil {
-				return err
+		defer offheap.Free(buffer)
+		for task := range tasks {
+			for _, p := range batches[task] {
+				if ctx.Err() != nil {
+					return context.Cause(ctx)
+				}
+				if err := j.reduce(ctx, runs, p, buffer[:0]); err != nil {
+					return err
+				}
 			}
 		}
 		return nil
 	})
 }
 
-func (j *Job) reduce(ctx context.Context, runs *shuffle.Shuffle, p *piece, room []byte) (err error) {
-	out := &turnWriter{ctx: ctx, turn: p.turn, to: p.part, held: room}
-	use := func(in *shuffle.Merge) error { return j.Reduce(ctx, p.partition, in, out) }
-	if p.slice == nil {
-		err = runs.Read(ctx, p.partition, &j.Progress.Reduced, use)
-	} else {
-		err = p.slice.Read(ctx, &j.Progress.Reduced, use)
-	}
+func (j *Job) reduce(ctx context.Context, runs *shuffle.Shuffle, p piece, buffer []byte) error {
+	out := &turnWriter{ctx: ctx, turn: p.turn, to: p.part, buffer: buffer}
+	err := runs.ReadSlice(ctx, p.Slice, &j.Progress.Reduced, func(in *shuffle.Merge) error {
+		return j.Reduce(ctx, p.Partition, in, out)
+	})
 	if err == nil {
-		err = out.release()
+		err = out.flush()
 	}
-	if err == nil && !p.last {
-		close(p.done)
-	} else if out.myTurn() {
-		err = p.part.finish(err)
-	}
-	return err
-}
-
-// turnWriter holds back as much as held has room for until its turn comes, and then writes through.
-type turnWriter struct {
-	ctx  context.Context
-	turn <-chan struct{}
-	to   io.Writer
-	held []byte
-}
-
-func (w *turnWriter) myTurn() bool {
-	select {
-	case <-w.turn:
-		return true
+	switch {
+	case err == nil && p.written != nil:
+		close(p.written)
+		return nil
+	case out.hasTurn():
+		return p.part.finish(err)
 	default:
-		return false
+		return err // an earlier piece has the file
 	}
-}
-
-func (w *turnWriter) Write(data []byte) (int, error) {
-	if !w.myTurn() && len(w.held)+len(data) <= cap(w.held) {
-		w.held = append(w.held, data...)
-		return len(data), nil
-	}
-	if err := w.release(); err != nil {
-		return 0, err
-	}
-	return w.to.Write(data)
-}
-
-// release waits for the turn, and writes what was held back.
-func (w *turnWriter) release() error {
-	select {
-	case <-w.turn:
-	case <-w.ctx.Done():
-		return context.Cause(w.ctx)
-	}
-	_, err := w.to.Write(w.held)
-	w.held = w.held[:0]
-	return err
 }

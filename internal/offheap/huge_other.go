@@ -2,4 +2,4 @@
 
 package offheap
 
-func preferHugePages([]byte) {}
+func useHugePages(_ []byte, _, _ int) {}

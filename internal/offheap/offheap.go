@@ -16,34 +16,55 @@ import (
 // prefetches read whole words or a whole cache line, wherever a key ends.
 const Padding = 64
 
-// Below this size the heap is quicker than a system call.
-const mappedFrom = 256 << 10
+// Smaller buffers come from the heap, which is quicker than a system call.
+const mappedFrom = 32 << 10
 
 const hugePage = 2 << 20
 
-// wholePages rounds up to huge pages, which makes the kernel align the mapping to them.
-func wholePages(size int) int { return (size + hugePage - 1) &^ (hugePage - 1) }
-
-// Alloc returns n zeroed elements. T must hold no pointers.
+// Alloc returns n zeroed elements, of which the caller may touch only a few. T must hold no pointers.
 func Alloc[T any](n int) ([]T, error) {
-	var element T
-	size := n * int(unsafe.Sizeof(element))
-	if size < mappedFrom {
+	return alloc[T](n, hugePage) // a small job should not pay for clearing a huge page
+}
+
+// AllocDense is Alloc for a buffer that will be touched all over.
+func AllocDense[T any](n int) ([]T, error) { return alloc[T](n, 0) }
+
+// alloc asks for huge pages from the offset hugeFrom on.
+func alloc[T any](n, hugeFrom int) ([]T, error) {
+	size := sizeOf[T](n)
+	if !isMapped(size) {
 		return make([]T, n), nil
 	}
-	region, err := unix.Mmap(-1, 0, wholePages(size), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
+	region, err := unix.Mmap(-1, 0, mappedSize(size), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
 	if err != nil {
-		return nil, fmt.Errorf("cannot get %d MiB of memory; set a lower limit with the memory flag: %w", size>>20, err)
+		return nil, fmt.Errorf("cannot get %d KiB of memory; set a lower limit with the memory flag: %w", size>>10, err)
 	}
-	preferHugePages(region[hugePage:]) // a small job should not pay for clearing one
+	// A huge page that the buffer only partly covers would count in full.
+	useHugePages(region, hugeFrom, size&^(hugePage-1))
 	return unsafe.Slice((*T)(unsafe.Pointer(&region[0])), n), nil
 }
 
 // Free releases what Alloc returned. No slice of it may be used afterwards.
 func Free[T any](buffer []T) {
-	var element T
-	if size := cap(buffer) * int(unsafe.Sizeof(element)); size >= mappedFrom {
+	if size := sizeOf[T](cap(buffer)); isMapped(size) {
+		start := (*byte)(unsafe.Pointer(unsafe.SliceData(buffer)))
 		// Munmap fails only for memory that is not from Alloc, which it leaves alone.
-		_ = unix.Munmap(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(buffer))), wholePages(size)))
+		_ = unix.Munmap(unsafe.Slice(start, mappedSize(size)))
 	}
+}
+
+func sizeOf[T any](n int) int {
+	var element T
+	return n * int(unsafe.Sizeof(element))
+}
+
+// The race detector watches only Go's heap.
+func isMapped(size int) bool { return size >= mappedFrom && !raceDetector }
+
+// mappedSize rounds a large size up to huge pages, which makes the kernel align the mapping to them.
+func mappedSize(size int) int {
+	if size < hugePage {
+		return size
+	}
+	return (size + hugePage - 1) &^ (hugePage - 1)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -21,7 +22,7 @@ func readAll(into *[]string) func(*Merge) error {
 
 func TestSlicesJoinToTheWholePartition(t *testing.T) {
 	for _, prefix := range []string{"", strings.Repeat("long", firstKeyLimit/4-1)} {
-		runs := New(Config{Partitions: 1, Resident: 1 << 20, MergeMemory: blockSize})
+		runs := New(Config{Partitions: 1, Resident: 1 << 20, MergeMemory: maxBlockSize, Divisible: true})
 		sorter, random := NewSorter(1<<20), rand.New(rand.NewPCG(1, 0))
 		sorter.Run = runs.NewRun(0)
 		var want, got []string
@@ -33,11 +34,11 @@ func TestSlicesJoinToTheWholePartition(t *testing.T) {
 			}
 		}
 		slices.Sort(want)
-		err := sorter.Flush()
-		parts, partitionErr := runs.Divide(t.Context(), 0)
+		err := errors.Join(sorter.Flush(), runs.Compact(t.Context(), 2))
+		parts := runs.Divide(0, 1<<20)
 		for _, slice := range parts {
 			start := len(got)
-			err = errors.Join(err, partitionErr, slice.Read(t.Context(), nil, readAll(&got)))
+			err = errors.Join(err, runs.ReadSlice(t.Context(), slice, nil, readAll(&got)))
 			if start > 0 && got[start-1][:len(prefix)+5] == got[start][:len(prefix)+5] {
 				t.Errorf("the key of %q is in two slices", got[start])
 			}
@@ -51,13 +52,13 @@ func TestSlicesJoinToTheWholePartition(t *testing.T) {
 }
 
 func TestDamagedSpillIsDetected(t *testing.T) {
-	for name, damage := range map[string]func(*store) error{
-		"changed":   func(s *store) error { _, err := s.file.WriteAt([]byte("X"), 4); return err },
-		"cut short": func(s *store) error { return s.file.Truncate(4) },
+	for name, damage := range map[string]func(*os.File) error{
+		"changed":   func(f *os.File) error { _, err := f.WriteAt([]byte("X"), 4); return err },
+		"cut short": func(f *os.File) error { return f.Truncate(4) },
 	} {
 		runs := New(Config{Partitions: 1})
 		run := runs.NewRun(0)
-		if err := errors.Join(run.Add(0, []byte("a record"), 1), run.Flush(), damage(runs.store)); err != nil {
+		if err := errors.Join(run.Add(0, []byte("a record"), 1), run.Flush(), damage(runs.runs[0].blocks[0].file)); err != nil {
 			t.Fatal(err)
 		}
 		var got []string

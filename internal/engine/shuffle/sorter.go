@@ -22,15 +22,18 @@ type Sorter struct {
 	// Run is where the records go. It may be changed after a Flush.
 	Run *RunWriter
 
-	memory, limit int // limit is for the current run
-	runs          int
-	arena         []byte // each record follows its size, in four bytes
-	used          int
-	room          []radix.Entry // the entries, then as many again as scratch
-	count         int
+	memory    int
+	limit     int // for the current run: its records, and radix.EntryCost for each
+	fullRuns  int
+	arena     []byte // each record follows its size
+	arenaUsed int
+	entries   []radix.Entry // followed by as many again, as scratch
+	count     int
 }
 
-// NewSorter returns a Sorter that stays within memory bytes, unless one record is larger.
+const sizeBytes = 4
+
+// NewSorter returns a Sorter that stays within memory bytes.
 func NewSorter(memory int) *Sorter {
 	return &Sorter{memory: min(memory, maxRunBytes), limit: min(memory, firstRunBytes)}
 }
@@ -38,65 +41,93 @@ func NewSorter(memory int) *Sorter {
 // Close frees the Sorter's memory, without flushing.
 func (s *Sorter) Close() {
 	offheap.Free(s.arena)
-	offheap.Free(s.room)
-	s.arena, s.room = nil, nil
+	offheap.Free(s.entries)
+	s.arena, s.entries = nil, nil
+}
+
+func (s *Sorter) fits(record []byte) bool {
+	return s.arenaUsed+sizeBytes+len(record)+(s.count+1)*radix.EntryCost <= s.limit
 }
 
 // Add copies a record, whose first keyLength bytes are its key.
 func (s *Sorter) Add(partition int, record []byte, keyLength int) error {
-	if s.arena == nil || s.used+4+len(record)+(s.count+1)*radix.EntryCost > s.limit {
-		if err := s.makeRoom(); err != nil {
+	if s.arena == nil || !s.fits(record) {
+		if err := s.startRun(); err != nil {
 			return err
 		}
-		if 4+len(record)+radix.EntryCost > s.limit {
-			if err := s.Run.Add(partition, record, keyLength); err != nil {
-				return err
-			}
-			return s.Run.Flush()
+		if !s.fits(record) {
+			return s.writeAlone(partition, record, keyLength)
 		}
 	}
-	binary.LittleEndian.PutUint32(s.arena[s.used:], uint32(len(record)))
-	s.room[s.count] = radix.Entry{Word: uint64(partition), At: uint32(s.used + 4), Len: uint32(keyLength)}
-	s.used = len(short.Append(s.arena[:s.used+4], record))
+	start := s.arenaUsed + sizeBytes
+	binary.LittleEndian.PutUint32(s.arena[s.arenaUsed:], uint32(len(record)))
+	s.entries[s.count] = radix.Entry{Word: uint64(partition), At: uint32(start), Len: uint32(keyLength)}
+	s.arenaUsed = len(short.Append(s.arena[:start], record))
 	s.count++
 	return nil
 }
 
-func (s *Sorter) makeRoom() (err error) {
+// writeAlone makes a run of one record that is larger than the buffer.
+func (s *Sorter) writeAlone(partition int, record []byte, keyLength int) error {
+	if err := s.Run.Add(partition, record, keyLength); err != nil {
+		return err
+	}
+	return s.Run.Flush()
+}
+
+// startRun flushes the buffer, and doubles it now and then.
+func (s *Sorter) startRun() (err error) {
 	if s.arena != nil {
-		if s.runs++; s.runs%runsPerSize == 0 {
-			s.limit = min(2*s.limit, s.memory)
+		if err := s.Flush(); err != nil {
+			return err
 		}
-		return s.Flush()
+		s.fullRuns++
+		if s.fullRuns%runsPerSize != 0 || s.limit == s.memory {
+			return nil
+		}
+		s.Close()
+		s.limit = min(2*s.limit, s.memory)
 	}
-	// Either may take nearly all of the memory; what is not touched costs nothing.
-	if s.room, err = offheap.Alloc[radix.Entry](2 * (s.memory / radix.EntryCost)); err == nil {
-		s.arena, err = offheap.Alloc[byte](s.memory + offheap.Padding)
+	// Records and entries share one buffer's worth: what is not touched costs nothing.
+	if s.entries, err = offheap.Alloc[radix.Entry](2 * (s.limit / radix.EntryCost)); err != nil {
+		return err
 	}
+	s.arena, err = offheap.Alloc[byte](s.limit + offheap.Padding)
 	return err
 }
 
 // Flush sorts what the Sorter holds and writes it as a run.
 func (s *Sorter) Flush() error {
-	entries, scratch, arena := s.room[:s.count], s.room[s.count:], s.arena
-	span, places := min(max(s.used/max(s.count, 1), 4+short.Bytes), 64), [128]uint32{}
-	s.used, s.count = 0, 0
+	entries, scratch := s.entries[:s.count], s.entries[s.count:]
+	meanSize := s.arenaUsed / max(s.count, 1)
+	s.arenaUsed, s.count = 0, 0
+
 	radix.Sort(entries, scratch)
 	for partition, group := range radix.Groups(entries) {
-		radix.SortKeys(group, scratch, arena)
-		for stretch := range slices.Chunk(group, len(places)) {
-			// Sorted entries point all over the arena.
-			for i, e := range stretch {
-				places[i] = e.At - 4
-			}
-			offheap.Prefetch(arena, places[:len(stretch)], span)
-			for _, e := range stretch {
-				record := arena[e.At:][:binary.LittleEndian.Uint32(arena[e.At-4:])]
-				if err := s.Run.Add(int(partition), record, int(e.Len)); err != nil {
-					return err
-				}
-			}
+		radix.SortKeys(group, scratch, s.arena)
+		if err := s.write(int(partition), group, meanSize); err != nil {
+			return err
 		}
 	}
 	return s.Run.Flush()
+}
+
+// write copies the records of sorted entries to the run. They lie all over the arena, so they are prefetched.
+func (s *Sorter) write(partition int, entries []radix.Entry, meanSize int) error {
+	var offsets [128]uint32
+	span := min(max(meanSize, sizeBytes+short.Bytes), offheap.Padding)
+	arena := s.arena
+	for batch := range slices.Chunk(entries, len(offsets)) {
+		for i, e := range batch {
+			offsets[i] = e.At - sizeBytes
+		}
+		offheap.Prefetch(arena, offsets[:len(batch)], span)
+		for _, e := range batch {
+			size := binary.LittleEndian.Uint32(arena[e.At-sizeBytes:])
+			if err := s.Run.Add(partition, arena[e.At:][:size], int(e.Len)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

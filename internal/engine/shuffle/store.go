@@ -5,70 +5,127 @@ import (
 	"fmt"
 	"hash/crc32"
 	"os"
-	"slices"
 	"sync"
+	"sync/atomic"
 
 	"keyroute/internal/offheap"
 )
 
-// blockSize is the unit of storage: a merge holds one block of each spilled segment.
-const blockSize = 64 << 10
-
-// block locates some stored bytes, and holds their checksum if they have spilled.
+// block locates a stored part of a run.
 type block struct {
-	offset    int64
-	size, sum uint32
+	*extent
+	offset                        int64
+	size                          uint32
+	checksum                      uint32 // only if it has spilled
+	firstPartition, lastPartition int32
 }
+
+// extent is a slab of memory or a spill file, which blocks fill from its start.
+type extent struct {
+	memory []byte
+	file   *os.File
+	used   int64
+}
+
+func (e *extent) spilled() bool { return e.file != nil }
 
 // ErrDamaged reports a spill that did not read back as it was written.
 var ErrDamaged = errors.New("a temporary file was damaged while the job ran: check the disk, or set TMPDIR to another")
 
-// store keeps blocks: in memory up to offset residentSize, and in one file beyond it.
-// The file loses its name as soon as it is open, so not even kill -9 leaves it behind.
+const (
+	// Slabs double in size, so that a small job takes little address space.
+	firstSlabSize = 1 << 20
+	maxSlabSize   = 32 << 20
+
+	// The kernel lets one writer at a time into a file, so writers are spread over several.
+	spillFiles = 8
+)
+
+// store keeps blocks in memory while they fit, and then in spill files.
+// A file loses its name as soon as it is open, so not even kill -9 leaves it behind.
 type store struct {
-	residentSize int
+	spilled atomic.Int64
+	lanes   atomic.Uint32 // counts the writers
 
-	mu                     sync.Mutex
-	resident               []byte
-	file                   *os.File
-	residentUsed, fileUsed int64
+	mu           sync.Mutex
+	residentLeft int
+	slabs        []*extent
+	files        [spillFiles]*extent
 }
 
-func checksum(data []byte) uint32 {
-	return crc32.Checksum(data, crc32.MakeTable(crc32.Castagnoli))
+func checksum(sum uint32, data []byte) uint32 {
+	return crc32.Update(sum, crc32.MakeTable(crc32.Castagnoli), data)
 }
 
-func (s *store) put(data []byte) (b block, err error) {
-	b.size = uint32(len(data))
-	if b.offset, err = s.reserve(int64(len(data))); err != nil {
+// put stores head and then tail as one block.
+func (s *store) put(lane int, head, tail []byte) (block, error) {
+	b, err := s.reserve(lane, len(head)+len(tail))
+	if err != nil {
 		return b, err
 	}
-	if b.offset < int64(s.residentSize) {
-		copy(s.resident[b.offset:], data)
+	tailOffset := b.offset + int64(len(head))
+	if !b.spilled() {
+		copy(b.memory[b.offset:], head)
+		copy(b.memory[tailOffset:], tail)
 		return b, nil
 	}
-	b.sum = checksum(data)
-	_, err = s.file.WriteAt(data, b.offset-int64(s.residentSize))
+	s.spilled.Add(int64(b.size))
+	b.checksum = checksum(checksum(0, head), tail)
+	if _, err = b.file.WriteAt(head, b.offset); err == nil {
+		_, err = b.file.WriteAt(tail, tailOffset)
+	}
 	return b, spillError(err)
 }
 
-func (s *store) reserve(size int64) (offset int64, err error) {
+func (s *store) reserve(lane, size int) (block, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.residentUsed+size <= int64(s.residentSize) {
-		if s.resident == nil {
-			s.resident, err = offheap.Alloc[byte](s.residentSize)
-		}
-		s.residentUsed += size
-		return s.residentUsed - size, err
+	e, err := s.slabFor(size)
+	if e == nil && err == nil {
+		e, err = s.spillFile(lane % spillFiles)
 	}
-	if s.file == nil {
-		if s.file, err = os.CreateTemp("", "keyroute-spill-"); err == nil {
-			err = os.Remove(s.file.Name())
-		}
+	if err != nil {
+		return block{}, err
 	}
-	s.fileUsed += size
-	return int64(s.residentSize) + s.fileUsed - size, spillError(err)
+	b := block{extent: e, offset: e.used, size: uint32(size)}
+	e.used += int64(size)
+	return b, nil
+}
+
+// slabFor returns a slab with space for size bytes, or nil if the memory is used up.
+func (s *store) slabFor(size int) (*extent, error) {
+	size += offheap.Padding
+	slabSize, alloc := firstSlabSize, offheap.Alloc[byte]
+	if len(s.slabs) > 0 {
+		last := s.slabs[len(s.slabs)-1]
+		if int(last.used)+size <= len(last.memory) {
+			return last, nil
+		}
+		slabSize, alloc = min(2*len(last.memory), maxSlabSize), offheap.AllocDense[byte]
+	}
+	if size > s.residentLeft {
+		return nil, nil
+	}
+	memory, err := alloc(min(max(slabSize, size), s.residentLeft))
+	if err != nil {
+		return nil, err
+	}
+	slab := &extent{memory: memory}
+	s.slabs = append(s.slabs, slab)
+	s.residentLeft -= len(memory)
+	return slab, nil
+}
+
+func (s *store) spillFile(i int) (*extent, error) {
+	if s.files[i] != nil {
+		return s.files[i], nil
+	}
+	file, err := os.CreateTemp("", "keyroute-spill-")
+	if err != nil {
+		return nil, spillError(err)
+	}
+	s.files[i] = &extent{file: file}
+	return s.files[i], spillError(os.Remove(file.Name()))
 }
 
 func spillError(err error) error {
@@ -78,32 +135,30 @@ func spillError(err error) error {
 	return fmt.Errorf("cannot spill to the temporary folder; free some space or set TMPDIR: %w", err)
 }
 
-// get returns a block's bytes. A spilled block is read into *buffer, which grows to fit.
-func (s *store) get(b block, buffer *[]byte) ([]byte, error) {
-	if b.offset < int64(s.residentSize) {
-		return s.resident[b.offset:][:b.size], nil
+// load returns the block's bytes, with offheap.Padding of spare capacity.
+// A spilled block is read into buffer, which must be that large.
+func (b *block) load(buffer []byte) ([]byte, error) {
+	if !b.spilled() {
+		return b.memory[b.offset:][:b.size], nil
 	}
-	*buffer = slices.Grow((*buffer)[:0], int(b.size))
-	data := (*buffer)[:b.size]
-	if _, err := s.file.ReadAt(data, b.offset-int64(s.residentSize)); err != nil {
+	data := buffer[:b.size]
+	if _, err := b.file.ReadAt(data, b.offset); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
 	}
-	if checksum(data) != b.sum {
+	if checksum(0, data) != b.checksum {
 		return nil, ErrDamaged
 	}
 	return data, nil
 }
 
-func (s *store) spilled() int64 {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.fileUsed
-}
-
 func (s *store) close() {
-	offheap.Free(s.resident)
-	s.resident = nil
-	if s.file != nil {
-		_ = s.file.Close() // its contents are no longer wanted
+	for _, slab := range s.slabs {
+		offheap.Free(slab.memory)
+	}
+	s.slabs = nil
+	for _, e := range s.files {
+		if e != nil {
+			_ = e.file.Close() // its contents are no longer wanted
+		}
 	}
 }
