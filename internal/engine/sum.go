@@ -23,8 +23,7 @@ type Sum struct {
 
 // Map is a Job's Map.
 func (s Sum) Map(ctx context.Context, runs *shuffle.Shuffle) error {
-	newSink := func() tally.Sink { return tally.RunSink(runs) }
-	table := tally.NewShared(s.Running(), s.Width, s.Running()*s.TaskMemory(), s.PartitionOf, newSink)
+	table := tally.NewShared(runs, s.Running(), s.Width, s.Running()*s.TaskMemory(), s.PartitionOf)
 	defer table.Close()
 	err := s.Share(ctx, s.Tasks, func(ctx context.Context, tasks iter.Seq[int]) error {
 		worker := table.NewWorker()

@@ -29,15 +29,19 @@ func sortFrom(entries, scratch []Entry, arena []byte, depth uint32) {
 		e.Word = word&^(^uint64(0)>>(8*min(left, wordBytes))) | uint64(left)
 	}
 	Sort(entries, scratch)
-	at, warmTo := 0, warmBatch
+	end, prefetched := 0, prefetchBatch
 	for word, tied := range Groups(entries) {
-		if at += len(tied); len(tied) > 1 && byte(word) > wordBytes {
-			if at > warmTo && len(tied) < warmBatch {
-				warm(entries[at-len(tied):], arena, depth+wordBytes)
-				warmTo = at - len(tied) + warmBatch
-			}
-			sortFrom(tied, scratch, arena, depth+wordBytes)
+		start := end
+		end += len(tied)
+		keysGoOn := byte(word) > wordBytes
+		if len(tied) == 1 || !keysGoOn {
+			continue
 		}
+		if end > prefetched && len(tied) < prefetchBatch {
+			prefetchKeys(entries[start:], arena, depth+wordBytes)
+			prefetched = start + prefetchBatch
+		}
+		sortFrom(tied, scratch, arena, depth+wordBytes)
 	}
 }
 
@@ -49,24 +53,28 @@ func sharedPrefix(entries []Entry, arena []byte, depth uint32) uint32 {
 	}
 	shared := arena[first.At+depth : first.At+first.Len]
 	for i, e := range entries {
-		if i%warmBatch == 0 && len(entries) >= warmBatch {
-			warm(entries[i:], arena, depth)
+		if i%prefetchBatch == 0 && len(entries) >= prefetchBatch {
+			prefetchKeys(entries[i:], arena, depth)
 		}
-		if shared = shared[:short.CommonPrefix(shared, arena[e.At+depth:e.At+e.Len])]; len(shared) == 0 {
+		shared = shared[:short.CommonPrefix(shared, arena[e.At+depth:e.At+e.Len])]
+		if len(shared) == 0 {
 			break
 		}
 	}
 	return uint32(len(shared))
 }
 
-const warmBatch = 64
+const (
+	prefetchBatch = 64
+	prefetchBytes = 40 // of each key
+)
 
-// warm prefetches the keys of the first entries, from depth on.
-func warm(entries []Entry, arena []byte, depth uint32) {
-	var places [warmBatch]uint32
-	entries = entries[:min(len(entries), warmBatch)]
+// prefetchKeys prefetches the keys of the first entries, from depth on.
+func prefetchKeys(entries []Entry, arena []byte, depth uint32) {
+	var offsets [prefetchBatch]uint32
+	entries = entries[:min(len(entries), prefetchBatch)]
 	for i, e := range entries {
-		places[i] = e.At + min(depth, e.Len)
+		offsets[i] = e.At + min(depth, e.Len)
 	}
-	offheap.Prefetch(arena, places[:len(entries)], 40)
+	offheap.Prefetch(arena, offsets[:len(entries)], prefetchBytes)
 }

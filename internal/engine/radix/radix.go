@@ -10,6 +10,7 @@ package radix
 import (
 	"iter"
 	"math/bits"
+	"slices"
 )
 
 // Entry stands for one record. For SortKeys, its key is arena[At:At+Len].
@@ -32,10 +33,7 @@ func Sort(entries, scratch []Entry) {
 		insertionSort(entries)
 		return
 	}
-	var differing uint64
-	for i := range entries {
-		differing |= entries[i].Word ^ entries[0].Word
-	}
+	differing := differingBits(entries)
 	switch {
 	case differing == 0:
 	case len(entries) < 1<<8:
@@ -49,40 +47,90 @@ func Sort(entries, scratch []Entry) {
 
 // distribute sorts by the leading bits that differ, then each bucket by the rest.
 func distribute(entries, scratch []Entry, differing uint64, counts []uint32) {
-	d, width, complete := chooseDigit(differing, min(bits.Len(uint(len(entries)))+1, bits.Len(uint(len(counts)))-1))
-	counts, scratch = counts[:1<<width], scratch[:len(entries)]
-	for i := range entries {
-		counts[d.of(entries[i].Word)]++
-	}
-	var total, largest uint32
-	for i, n := range counts {
-		counts[i], total, largest = total, total+n, max(largest, n)
-	}
-	for _, e := range entries {
-		next := &counts[d.of(e.Word)]
-		scratch[*next] = e
-		*next++
-	}
-	copy(entries, scratch)
+	limit := min(bits.Len(uint(len(entries)))+1, bits.Len(uint(len(counts)))-1)
+	d, width, complete := chooseDigit(differing, limit)
+	ends := counts[:1<<width]
+	largest := d.scatter(entries, scratch, ends)
 	if complete {
 		return
 	}
-	// Small buckets are left to one insertion sort over each stretch of them.
-	var start, stretch uint32
+	// Neighbouring small buckets are left to one insertion sort.
+	var start, unsorted uint32
 	if largest > insertionLimit {
-		for _, end := range counts {
+		for _, end := range ends {
 			if end-start > insertionLimit {
-				insertionSort(entries[stretch:start])
+				insertionSort(entries[unsorted:start])
 				Sort(entries[start:end], scratch)
-				stretch = end
+				unsorted = end
 			}
 			start = end
 		}
 	}
-	insertionSort(entries[stretch:])
+	insertionSort(entries[unsorted:])
 }
 
-// digit gathers up to three stretches of a word's bits into one number.
+// scatter orders entries by their digit. It fills ends, which must be zero, with
+// the end of each bucket, and returns the size of the largest.
+func (d *digit) scatter(entries, scratch []Entry, ends []uint32) (largest uint32) {
+	for i := range entries {
+		ends[d.of(entries[i].Word)]++
+	}
+	var total uint32
+	for i, count := range ends {
+		ends[i] = total
+		total += count
+		largest = max(largest, count)
+	}
+	for _, e := range entries {
+		next := &ends[d.of(e.Word)]
+		scratch[*next] = e
+		*next++
+	}
+	copy(entries, scratch)
+	return largest
+}
+
+func differingBits(entries []Entry) (differing uint64) {
+	for i := range entries {
+		differing |= entries[i].Word ^ entries[0].Word
+	}
+	return differing
+}
+
+// Ranges is a partial Sort. It yields the entries in slices of at most limit, each in
+// any order, so that no Word in a slice is larger than one in the next.
+func Ranges(entries, scratch []Entry, limit int) iter.Seq[[]Entry] {
+	return func(yield func([]Entry) bool) { ranges(entries, scratch, limit, yield) }
+}
+
+func ranges(entries, scratch []Entry, limit int, yield func([]Entry) bool) bool {
+	differing := differingBits(entries)
+	if differing == 0 || len(entries) <= limit {
+		for equal := range slices.Chunk(entries, limit) {
+			if !yield(equal) {
+				return false
+			}
+		}
+		return true
+	}
+	// Buckets of about an eighth of the limit fill the slices well.
+	d, width, _ := chooseDigit(differing, min(bits.Len(uint(8*len(entries)/limit)), maxDigitBits))
+	var counts [1 << maxDigitBits]uint32
+	d.scatter(entries, scratch, counts[:1<<width])
+	start, end := 0, 0 // of the buckets that are not yet yielded
+	for _, bucketEnd := range counts[:1<<width] {
+		if int(bucketEnd)-start > limit && end > start {
+			if !ranges(entries[start:end], scratch, limit, yield) {
+				return false
+			}
+			start = end
+		}
+		end = int(bucketEnd)
+	}
+	return ranges(entries[start:], scratch, limit, yield)
+}
+
+// digit gathers up to three groups of a word's bits into one number.
 type digit struct {
 	shift [3]uint8
 	mask  [3]uint64
@@ -97,7 +145,7 @@ func chooseDigit(differing uint64, limit int) (d digit, width int, complete bool
 	var lows, sizes [3]int
 	for i := 0; i < 3 && differing != 0 && width < limit; i++ {
 		top := bits.Len64(differing)
-		// A stretch ends at a byte's border, where the next may start with shared bits.
+		// A group ends at a byte's border, where the next may start with shared bits.
 		sizes[i] = min((top-1)%8+1, limit-width)
 		lows[i] = top - sizes[i]
 		width += sizes[i]
@@ -121,8 +169,8 @@ func insertionSort(entries []Entry) {
 	}
 }
 
-// Groups yields each stretch of sorted entries that share a Word, with that Word.
-// The caller may change a stretch.
+// Groups yields each group of sorted entries that share a Word, with that Word.
+// The caller may change a group.
 func Groups(entries []Entry) iter.Seq2[uint64, []Entry] {
 	return func(yield func(uint64, []Entry) bool) {
 		for len(entries) > 0 {

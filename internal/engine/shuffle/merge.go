@@ -15,7 +15,6 @@ type Merge struct {
 	current *cursor // nil before the first record
 	all     []cursor
 	packs   bool
-	memory  int
 
 	ctx      context.Context
 	slice    Slice
@@ -24,7 +23,7 @@ type Merge struct {
 }
 
 func (s *Shuffle) newMerge(runs []*run) *Merge {
-	m := &Merge{all: make([]cursor, len(runs)), packs: s.repack != nil, memory: s.config.MergeMemory}
+	m := &Merge{all: make([]cursor, len(runs)), packs: s.repack != nil}
 	for i, r := range runs {
 		m.all[i] = cursor{run: r, loaded: -1}
 	}
@@ -73,9 +72,6 @@ func (m *Merge) Empty() bool { return len(m.cursors) == 0 }
 
 // Slice returns what the merge reads. Only a reader of packs needs it, to drop the rows outside.
 func (m *Merge) Slice() Slice { return m.slice }
-
-// Memory returns the merge's memory limit. A reader of packs may take as much again.
-func (m *Merge) Memory() int { return m.memory }
 
 // Record returns the current record, with offheap.Padding of spare capacity, and the
 // length of its key. It lasts until the next call to Next.

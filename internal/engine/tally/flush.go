@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"keyroute/internal/engine/radix"
+	"keyroute/internal/hadoop/partition"
 	"keyroute/internal/offheap"
 	"keyroute/internal/text/decimal"
 )
@@ -15,9 +16,9 @@ func (t *Table) Flush() error {
 	if t.used == 0 {
 		return nil
 	}
-	spare := t.slots[len(t.pack()):cap(t.slots)][:t.used*entryWords]
-	room := unsafe.Slice((*radix.Entry)(unsafe.Pointer(&spare[0])), 2*t.used)
-	entries, scratch := room[:t.used], room[t.used:]
+	spare := t.slots[len(t.compact()):cap(t.slots)][:t.used*entryWords]
+	both := unsafe.Slice((*radix.Entry)(unsafe.Pointer(&spare[0])), 2*t.used)
+	entries, scratch := both[:t.used], both[t.used:]
 	// Keys are routed in sorted order, in which a large table of prefixes stays in the cache.
 	if t.arena == nil {
 		t.sortDigits(entries, scratch)
@@ -26,47 +27,65 @@ func (t *Table) Flush() error {
 	}
 	radix.Sort(entries, scratch)
 	for partition, group := range radix.Groups(entries) {
-		for stretch := range slices.Chunk(group, 256) {
-			if err := t.sink.Add(int(partition), t.gather(stretch)); err != nil {
+		for batch := range slices.Chunk(group, batchRows(t.stride-1)) {
+			if err := t.sink.Add(int(partition), t.gather(batch)); err != nil {
 				return err
 			}
 		}
 	}
-	clear(t.slots)
 	t.used, t.rows, t.arenaUsed = 0, 0, 0
+	if t.arena == nil {
+		clear(t.slots)
+	} else {
+		t.Close() // the next keys may divide the memory differently between slots and arena
+	}
 	return t.sink.Flush()
 }
 
-// sortDigits lists the packed slots in key order: each entry's At is its slot, and its Word its partition.
+// sortDigits lists the compacted slots in key order: each entry's At is its slot, and its Word its partition.
 func (t *Table) sortDigits(entries, scratch []radix.Entry) {
 	for i := range entries {
 		entries[i] = radix.Entry{Word: t.slots[i*t.stride], At: uint32(i * t.stride)}
 	}
 	radix.Sort(entries, scratch)
-	var buffer [16]byte
-	for i := range entries {
-		entries[i].Word = uint64(t.partitionOf(decimal.Key(entries[i].Word).Text(&buffer)))
+	route(entries, t.partitionOf)
+}
+
+// route replaces each entry's Word, a key of digits, by its partition.
+func route(entries []radix.Entry, partitionOf partition.Func) {
+	// Reading the digits just after writing them stalls store forwarding, so keys are formatted ahead.
+	var digits [32][16]byte
+	for batch := range slices.Chunk(entries, len(digits)) {
+		for i, e := range batch {
+			decimal.Key(e.Word).Text(&digits[i])
+		}
+		for i, e := range batch {
+			batch[i].Word = uint64(partitionOf(digits[i][:decimal.Key(e.Word).Len()]))
+		}
 	}
 }
 
-// sortTexts is sortDigits for text keys.
+// sortTexts is sortDigits for text keys. It lists the keys as they lie in the arena, which is kind to the cache.
 func (t *Table) sortTexts(entries, scratch []radix.Entry) {
+	const slotNote = 4 // the offset within a key's header
 	for i := range entries {
-		binary.LittleEndian.PutUint32(t.arena[uint32(t.slots[i*t.stride])+4:], uint32(i*t.stride))
+		header := uint32(t.slots[i*t.stride])
+		binary.LittleEndian.PutUint32(t.arena[header+slotNote:], uint32(i*t.stride))
 	}
-	for i, at := 0, uint32(0); i < len(entries); i++ {
-		entries[i] = radix.Entry{At: at + textHeader, Len: binary.LittleEndian.Uint32(t.arena[at:])}
-		at += textHeader + entries[i].Len
+	for i, header := 0, uint32(0); i < len(entries); i++ {
+		entries[i] = radix.Entry{At: header + textHeader, Len: binary.LittleEndian.Uint32(t.arena[header:])}
+		header += textHeader + entries[i].Len
 	}
 	radix.SortKeys(entries, scratch, t.arena)
-	for stretch := range slices.Chunk(entries, 256) {
-		t.next = resize(t.next, len(stretch))
-		for i, e := range stretch {
-			t.next[i] = e.At - 4
+	for batch := range slices.Chunk(entries, 256) {
+		t.next = resize(t.next, len(batch))
+		for i, e := range batch {
+			t.next[i] = e.At - textHeader + slotNote
 		}
 		offheap.Prefetch(t.arena, t.next, 16)
-		for i, e := range stretch {
-			stretch[i] = radix.Entry{Word: uint64(t.partitionOf(t.arena[e.At:][:e.Len])), At: binary.LittleEndian.Uint32(t.arena[e.At-4:])}
+		for i, e := range batch {
+			batch[i].Word = uint64(t.partitionOf(t.arena[e.At:][:e.Len]))
+			batch[i].At = binary.LittleEndian.Uint32(t.arena[t.next[i]:])
 		}
 	}
 }

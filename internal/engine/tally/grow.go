@@ -8,61 +8,82 @@ import (
 )
 
 const (
-	fullPercent = 70
-	trialSize   = 1 << 21 // a table grows to so many slots to see whether its keys repeat
-	entryWords  = radix.EntryCost / 8
+	// Loads, in percent of the slots. While a table fits the cache, a second probe
+	// costs more than the slots that would avoid it, so a small table grows sooner.
+	maxLoad       = 70
+	growLoad      = 60
+	smallGrowLoad = 25
+	smallSize     = 1 << 15
+
+	// A table grows to trialSize slots to see whether its keys repeat. Past that it grows only
+	// if minRepeats percent of its rows found their key: else it is just slower to fill and to sort.
+	trialSize  = 1 << 21
+	minRepeats = 20
+
+	// minGrowth is the least gain, in percent, that repays copying the table.
+	minGrowth = 25
+
+	wordBytes  = 8
+	entryWords = radix.EntryCost / wordBytes
+	pageWords  = 4096 / wordBytes
 )
 
-// words is the room that a table of size slots needs. A flush packs the used slots
-// at the front, and sorts their entries in the space behind them.
+// words returns the size of the buffer for so many slots. A flush moves the used
+// slots to the front, and sorts their entries in the space behind them.
 func (t *Table) words(size int) int {
-	return max(size*t.stride, (size*fullPercent/100+1)*(t.stride+entryWords))
+	return max(size*t.stride, (size*maxLoad/100+1)*(t.stride+entryWords))
 }
 
-// makeRoom grows or flushes the table until it can take so many new keys.
-func (t *Table) makeRoom(keys, textBytes int) error {
-	fits := func() bool { return 100*(t.used+keys) < fullPercent*t.size }
-	text := t.arenaUsed + textBytes
-	slotCost := 8*t.words(100)/100 + text/max(t.used+keys, 1)*fullPercent/100
-	bigger := min(1<<bits.Len(uint(max(t.size, 2*keys))), t.memory/slotCost)
-	// While the table is small, a second probe costs more than the room to avoid it.
-	crowded := 100*(t.used+keys) > 60*t.size || 4*(t.used+keys) > t.size && t.size < 1<<15
-	// Where keys hardly repeat, a large table is only slower to fill and to sort.
-	repeats := 5*t.used < 4*t.rows
-	if crowded && (repeats || bigger <= t.trialSize) && bigger > t.size+t.size/4 && 8*t.stride*(t.size+bigger)+text <= t.memory {
-		if err := t.resize(bigger); err != nil {
-			return err
-		}
+// grow enlarges the table, if it is crowded with so many new keys and may be larger.
+func (t *Table) grow(keys, textBytes int) error {
+	used, text := t.used+keys, t.arenaUsed+textBytes
+	load := growLoad
+	if t.size < smallSize {
+		load = smallGrowLoad
 	}
-	if !fits() || 8*max(len(t.slots), (t.used+keys)*(t.stride+entryWords))+text > t.memory {
-		t.wasFull = t.wasFull || t.used > 0
-		if err := t.Flush(); err != nil {
-			return err
-		}
-		if t.arena != nil { // the next keys may divide the memory differently between slots and arena
-			t.Close()
-			t.size = 0
-		}
+	if 100*used <= load*t.size {
+		return nil
 	}
-	if !fits() {
-		if err := t.resize(2*keys + 64); err != nil {
-			return err
-		}
-	}
-	if textBytes > 0 && t.arenaUsed+textBytes+offheap.Padding > len(t.arena) {
-		offheap.Free(t.arena) // it is empty, or the table would have been flushed
-		var err error
-		t.arena, err = offheap.Alloc[byte](max(t.memory, textBytes) + offheap.Padding)
-		return err
+	bytesPerSlot := wordBytes*t.words(100)/100 + text/max(used, 1)*maxLoad/100
+	bigger := min(1<<bits.Len(uint(max(t.size, 2*keys))), t.memory/bytesPerSlot)
+
+	keysRepeat := 100*(t.rows-t.used) > minRepeats*t.rows
+	gainsEnough := 100*bigger > (100+minGrowth)*t.size
+	bothFit := wordBytes*t.stride*(t.size+bigger)+text <= t.memory
+	if (keysRepeat || bigger <= t.trialSize) && gainsEnough && bothFit {
+		return t.resize(bigger)
 	}
 	return nil
 }
 
-// pack moves the used slots to the front and returns them. The table is then no longer one.
-func (t *Table) pack() []uint64 {
+func (t *Table) hasSlots(keys int) bool { return 100*(t.used+keys) < maxLoad*t.size }
+
+// isFull reports whether the table must be flushed before it takes so many new keys.
+func (t *Table) isFull(keys, textBytes int) bool {
+	wordsToFlush := max(len(t.slots), (t.used+keys)*(t.stride+entryWords))
+	tooLarge := wordBytes*wordsToFlush+t.arenaUsed+textBytes > t.memory
+	return t.used > 0 && (tooLarge || !t.hasSlots(keys))
+}
+
+// reserve makes sure of space for so many new keys. If the table is empty, that may pass its memory limit.
+func (t *Table) reserve(keys, textBytes int) (err error) {
+	if !t.hasSlots(keys) {
+		if err := t.resize(2*keys + 1); err != nil {
+			return err
+		}
+	}
+	if textBytes > 0 && t.arenaUsed+textBytes+offheap.Padding > len(t.arena) {
+		offheap.Free(t.arena) // it is empty, or the table would have been full
+		t.arena, err = offheap.Alloc[byte](max(t.memory, textBytes) + offheap.Padding)
+	}
+	return err
+}
+
+// compact moves the used slots to the front and returns them. After this the slots cannot be probed.
+func (t *Table) compact() []uint64 {
 	slots, stride, to := t.slots, t.stride, 0
 	for from := 0; from < len(slots); from += stride {
-		// Whether a slot is used is a coin toss, so every one is copied.
+		// A branch on whether a slot is used would mispredict, so every slot is copied.
 		isUsed := int(nonzero(slots[from]))
 		for i := range stride {
 			slots[to+i] = slots[from+i]
@@ -73,14 +94,14 @@ func (t *Table) pack() []uint64 {
 }
 
 func (t *Table) resize(size int) error {
-	slots, err := offheap.Alloc[uint64](t.words(size))
+	slots, err := offheap.AllocDense[uint64](t.words(size))
 	if err != nil {
 		return err
 	}
-	old := t.pack()
+	old := t.compact()
 	defer offheap.Free(old)
 	t.slots, t.size = slots[:size*t.stride], size
-	for at := 0; at < len(t.slots); at += 512 {
+	for at := 0; at < len(t.slots); at += pageWords {
 		slots[at] = 0 // a page that is read before it is written faults twice
 	}
 	for from := 0; from < len(old); from += t.stride {

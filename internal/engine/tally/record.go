@@ -5,41 +5,50 @@ import (
 	"math/bits"
 
 	"keyroute/internal/engine/shuffle"
-	"keyroute/internal/text/decimal"
-	"keyroute/internal/text/short"
 )
 
-// In the shuffle, a row is its key and then its sums. A key of digits is its decimal.Key,
-// in eight big-endian bytes. Memory is slow to touch for the first time, so the sums
-// take only as many little-endian bytes each as the largest in their batch needs.
-const digitKeyBytes = 8
+// In the shuffle, rows with keys of digits are packs: see pack.go. A row with a text key
+// is one record, the key and then the sums. Memory is slow to touch for the first time, so
+// each sum takes only as many little-endian bytes as the largest in its batch needs.
 
 // RunSink returns a Sink that writes each flush of a table to the shuffle, as one sorted run.
-func RunSink(runs *shuffle.Shuffle) Sink { return runSink{runs.NewRun(0)} }
+func RunSink(runs *shuffle.Shuffle) Sink { return &runSink{RunWriter: runs.NewRun(0), runs: runs} }
 
-type runSink struct{ *shuffle.RunWriter }
+type runSink struct {
+	*shuffle.RunWriter
+	runs          *shuffle.Shuffle
+	declaredPacks bool
+}
 
-func (s runSink) Add(partition int, rows *Batch) error {
+func (s *runSink) Add(partition int, rows *Batch) error {
+	if rows.Texts != nil {
+		return writeTexts(s.RunWriter, partition, rows)
+	}
+	if !s.declaredPacks {
+		holdPacks(s.runs, len(rows.Values))
+		s.declaredPacks = true
+	}
+	return writePacks(s.RunWriter, partition, rows)
+}
+
+func writeTexts(run *shuffle.RunWriter, partition int, rows *Batch) error {
 	sumBytes := bytesPerSum(rows)
-	for row := range rows.Len() {
-		keyLength := digitKeyBytes
-		if rows.Texts != nil {
-			keyLength = len(rows.Texts[row])
-		}
-		record, err := s.Extend(partition, keyLength+sumBytes*len(rows.Values), keyLength)
+	for row, key := range rows.Texts {
+		record, err := run.Extend(partition, len(key)+sumBytes*len(rows.Values), len(key))
 		if err != nil {
 			return err
 		}
-		if rows.Texts != nil {
-			copy(record, rows.Texts[row])
-		} else {
-			binary.BigEndian.PutUint64(record, uint64(rows.Digits[row]))
-		}
-		for i, column := range rows.Values {
-			binary.LittleEndian.PutUint64(record[keyLength+i*sumBytes:], column[row])
-		}
+		putTextRecord(record, rows, row, sumBytes)
 	}
 	return nil
+}
+
+// putTextRecord writes a row to record, and may overwrite a word past its end.
+func putTextRecord(record []byte, rows *Batch, row, sumBytes int) {
+	at := copy(record, rows.Texts[row])
+	for i, column := range rows.Values {
+		binary.LittleEndian.PutUint64(record[at+i*sumBytes:], column[row])
+	}
 }
 
 func bytesPerSum(rows *Batch) int {
@@ -52,85 +61,66 @@ func bytesPerSum(rows *Batch) int {
 	return (bits.Len64(usedBits) + 7) / 8
 }
 
-// A batch that Read returns ends after so many rows, or so many bytes of text keys.
-const (
-	readRows     = 256
-	readKeyBytes = 32 << 10
-)
-
-// Read merges the runs that RunSink wrote. It calls use with batches in which each key
+// Read merges what RunSink and Shared wrote. It calls use with batches in which each key
 // stands once, in order, with its final sums. A batch lasts only for the call.
 func Read(in *shuffle.Merge, width int, textKeys bool, use func(*Batch) error) error {
-	r := reader{textKeys: textKeys}
-	r.batch.Resize(readRows, width, textKeys)
+	if textKeys {
+		return readTexts(in, width, use)
+	}
+	return readPacks(in, width, use)
+}
+
+func readTexts(in *shuffle.Merge, width int, use func(*Batch) error) error {
+	var r textReader
+	r.Values = make([][]uint64, width)
 	var group shuffle.Grouper
 	for in.Next() {
 		record, keyLength := in.Record()
 		key := record[:keyLength]
 		if !group.Same(key) {
-			if r.rows == readRows || len(r.keys) >= readKeyBytes {
-				if err := r.flush(use); err != nil {
+			if r.size() >= batchBytes {
+				if err := use(&r.Batch); err != nil {
 					return err
 				}
+				r.reset()
 			}
 			group.Start(key)
 			r.startRow(key)
 		}
 		if !r.addSums(record[keyLength:]) {
-			return OverflowError(r.batch.Key(r.rows-1, new([16]byte)))
+			return OverflowError(key)
 		}
 	}
-	if err := in.Err(); err != nil || r.rows == 0 {
+	if err := in.Err(); err != nil || r.Len() == 0 {
 		return err
 	}
-	return r.flush(use)
+	return use(&r.Batch)
 }
 
-// reader fills a batch from records.
-type reader struct {
-	textKeys bool
-	batch    Batch
-	rows     int
-	keys     []byte // holds batch.Texts
-	sumBytes int    // of the last record, which spares a division for most
+// textReader fills a batch from records.
+type textReader struct {
+	buffer
+	sumBytes int // of the last record, which spares most records a division
 }
 
-func (r *reader) startRow(key []byte) {
-	if r.textKeys {
-		r.keys = short.Append(r.keys, key)
-		r.batch.Texts[r.rows] = r.keys[len(r.keys)-len(key):]
-	} else {
-		r.batch.Digits[r.rows] = decimal.Key(binary.BigEndian.Uint64(key))
+func (r *textReader) startRow(key []byte) {
+	r.appendText(key)
+	for i := range r.Values {
+		r.Values[i] = append(r.Values[i], 0)
 	}
-	r.rows++
 }
 
 // addSums adds a record's sums to the last row, and reports whether they fit.
-func (r *reader) addSums(stored []byte) bool {
-	columns := r.batch.Values
-	if len(stored) != r.sumBytes*len(columns) {
-		r.sumBytes = len(stored) / len(columns)
-	}
-	if cap(stored) < len(stored)+8 {
-		stored = append(make([]byte, 0, len(stored)+8), stored...)
+func (r *textReader) addSums(stored []byte) bool {
+	if len(stored) != r.sumBytes*len(r.Values) {
+		r.sumBytes = len(stored) / len(r.Values)
 	}
 	mask := ^uint64(0) >> (-8 * r.sumBytes & 63)
 	var usedBits uint64
-	for i, column := range columns {
-		column[r.rows-1] += binary.LittleEndian.Uint64(stored[i*r.sumBytes:][:8]) & mask
-		usedBits |= column[r.rows-1]
+	for i, column := range r.Values {
+		last := &column[len(column)-1]
+		*last += binary.LittleEndian.Uint64(stored[i*r.sumBytes:][:8]) & mask
+		usedBits |= *last
 	}
 	return int64(usedBits) >= 0
-}
-
-func (r *reader) flush(use func(*Batch) error) error {
-	width := len(r.batch.Values)
-	r.batch.Resize(r.rows, width, r.textKeys)
-	err := use(&r.batch)
-	r.batch.Resize(readRows, width, r.textKeys)
-	for _, column := range r.batch.Values {
-		clear(column)
-	}
-	r.rows, r.keys = 0, r.keys[:0]
-	return err
 }

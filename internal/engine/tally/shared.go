@@ -2,47 +2,111 @@ package tally
 
 import (
 	"hash/maphash"
+	"math"
 	"math/rand/v2"
 	"sync"
+	"sync/atomic"
 
+	"keyroute/internal/engine/shuffle"
 	"keyroute/internal/hadoop/partition"
 )
 
-// Shared is a table that several workers fill at once.
+// Shared sums the rows of several workers into a shuffle. How depends on the keys:
 //
-// With a table each, every worker would hold, sort and write nearly every key, and
-// more workers would hardly help. Here a hash gives each key to one shard, and a
-// worker deals its rows into a pile per shard and adds a pile at a time, under a lock.
-// While keys are few, a worker's own small table is quicker, so each starts with one.
+//   - Few keys: each worker sums in a small table of its own, which stays in its cache.
+//   - Many keys that repeat: with a table each, every worker would hold and sort nearly
+//     every key. So a hash gives each key to one shard of a table that all workers fill.
+//   - Keys that hardly repeat: a table would sum nothing. The rows bypass it, and are
+//     summed when they are read from the shuffle.
 type Shared struct {
+	runs         *shuffle.Shuffle
+	width        int
+	workerMemory int
+	partitionOf  partition.Func
+
 	shards   []shard
-	newOwn   func() *Table
 	seed     uint64
 	textSeed maphash.Seed
+
+	// Since the start: the rows that bypassed the shards, those that did not, and the new keys among those.
+	bypassed, summed, newKeys atomic.Int64
 }
 
 type shard struct {
 	sync.Mutex
-	*Table
+	table    *Table
+	flushing bool // a worker has the table to itself, without the lock
+
+	_ [64]byte // keeps the locks in different cache lines
 }
 
 const (
-	ownKeys = 1 << 15 // as many as stay in a core's cache
-
-	// A worker passes over a shard that is busy, until its pile is this many times too high.
-	pileRows = 512
-	patience = 8
+	shardsPerWorker = 2
+	maxShards       = 128
 )
 
-// NewShared is New for so many workers. Each of its tables gets a sink of its own.
-func NewShared(workers, width, memory int, partitionOf partition.Func, newSink func() Sink) *Shared {
-	s := &Shared{shards: make([]shard, min(2*workers, 64)), seed: rand.Uint64(), textSeed: maphash.MakeSeed()}
-	s.newOwn = func() *Table { return New(width, memory/workers/4, partitionOf, newSink()) }
+// NewShared returns a Shared for rows of width values, which stays within memory bytes.
+func NewShared(runs *shuffle.Shuffle, workers, width, memory int, partitionOf partition.Func) *Shared {
+	s := &Shared{
+		runs: runs, width: width, workerMemory: memory / 4 / workers, partitionOf: partitionOf,
+		shards: make([]shard, min(shardsPerWorker*workers, maxShards)),
+		seed:   rand.Uint64(), textSeed: maphash.MakeSeed(),
+	}
 	for i := range s.shards {
-		s.shards[i].Table = New(width, memory/len(s.shards)*3/4, partitionOf, newSink())
-		s.shards[i].trialSize /= len(s.shards)
+		s.shards[i].table = New(width, memory*3/4/len(s.shards), partitionOf, RunSink(runs))
+		s.shards[i].table.trialSize = math.MaxInt // worthSumming decides that for all shards
 	}
 	return s
+}
+
+const (
+	// The shards take so many keys on trial, and one more for every trialShare rows that
+	// bypass them. So repeats are noticed even if they begin late, or lie far apart.
+	trialKeys  = 1 << 16
+	trialShare = 32
+
+	// The shards are quicker than the bypass for up to about this many distinct keys.
+	mostKeys = 3_000_000
+)
+
+// worthSumming reports whether the next rows should go to the shards.
+func (s *Shared) worthSumming() bool {
+	rows, keys := float64(s.summed.Load()), float64(s.newKeys.Load())
+	if keys < trialKeys+float64(s.bypassed.Load())/trialShare {
+		return true
+	}
+	// While the first n of K keys are drawn at random, a share of about n/2K of the rows are repeats.
+	repeats := (rows - keys) / rows
+	return repeats >= min(keys/(2*mostKeys), minRepeats/100.0)
+}
+
+// add sums rows into a shard, whose lock the caller has taken, and releases the lock.
+// It reports false, and leaves the rows to the caller, if the shard is being flushed.
+func (s *Shared) add(sh *shard, rows *Batch) (added bool, err error) {
+	defer sh.Unlock()
+	if sh.flushing {
+		return false, nil
+	}
+	table, keys, textBytes := sh.table, rows.Len(), arenaBytes(rows)
+	if err := table.grow(keys, textBytes); err != nil {
+		return false, err
+	}
+	if table.isFull(keys, textBytes) {
+		// Sorting takes long, so the other workers are let past the shard meanwhile.
+		sh.flushing = true
+		sh.Unlock()
+		err = table.Flush()
+		sh.Lock()
+		sh.flushing = false
+		if err != nil {
+			return false, err
+		}
+	}
+	before := table.used
+	err = table.insert(rows, textBytes)
+	s.summed.Add(int64(keys))
+	s.newKeys.Add(int64(table.used - before))
+	return true, err
 }
 
 // Shards returns how many shards there are to flush.
@@ -50,126 +114,13 @@ func (s *Shared) Shards() int { return len(s.shards) }
 
 // Flush flushes and frees one shard, after every Worker has been flushed.
 func (s *Shared) Flush(shard int) error {
-	defer s.shards[shard].Close()
-	return s.shards[shard].Flush()
+	defer s.shards[shard].table.Close()
+	return s.shards[shard].table.Flush()
 }
 
 // Close frees the shards, without flushing.
 func (s *Shared) Close() {
 	for i := range s.shards {
-		s.shards[i].Close()
-	}
-}
-
-// Worker adds one goroutine's rows to a Shared.
-type Worker struct {
-	shared *Shared
-	own    *Table // nil once the keys have proved many
-	piles  []pile
-	rows   [][]int32 // of the current batch, by shard
-}
-
-type pile struct {
-	Batch
-	text []byte // holds Texts
-}
-
-// NewWorker returns a Worker, which its caller flushes and closes.
-func (s *Shared) NewWorker() *Worker {
-	return &Worker{shared: s, own: s.newOwn(), piles: make([]pile, len(s.shards)), rows: make([][]int32, len(s.shards))}
-}
-
-// Add sums a batch into the table.
-func (w *Worker) Add(b *Batch) error {
-	if w.own != nil {
-		if err := w.own.Add(b); err != nil || w.own.used < ownKeys && !w.own.wasFull {
-			return err
-		}
-		defer w.Close()
-		return w.own.Flush()
-	}
-	w.deal(b)
-	for i := range w.piles {
-		p := &w.piles[i]
-		height := max(p.Len(), len(p.text)/64)
-		if height >= pileRows {
-			if err := w.addPile(i, height >= patience*pileRows); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (w *Worker) deal(b *Batch) {
-	shards := uint64(len(w.rows))
-	for i := range w.rows {
-		w.rows[i] = w.rows[i][:0]
-	}
-	for row, key := range b.Digits {
-		rows := &w.rows[hashDigits(uint64(key), w.shared.seed)>>32*shards>>32]
-		*rows = append(*rows, int32(row))
-	}
-	for row, key := range b.Texts {
-		rows := &w.rows[maphash.Bytes(w.shared.textSeed, key)>>32*shards>>32]
-		*rows = append(*rows, int32(row))
-	}
-	for i, rows := range w.rows {
-		w.piles[i].add(b, rows)
-	}
-}
-
-func (p *pile) add(b *Batch, rows []int32) {
-	top := p.Len()
-	p.Resize(top+len(rows), len(b.Values), b.Texts != nil)
-	for i, column := range b.Values {
-		pick(p.Values[i][top:], column, rows)
-	}
-	if b.Texts == nil {
-		pick(p.Digits[top:], b.Digits, rows)
-		return
-	}
-	for i, row := range rows {
-		p.text = append(p.text, b.Texts[row]...)
-		p.Texts[top+i] = p.text[len(p.text)-len(b.Texts[row]):]
-	}
-}
-
-func pick[T any](to, from []T, rows []int32) {
-	to = to[:len(rows)]
-	for i, row := range rows {
-		to[i] = from[row]
-	}
-}
-
-func (w *Worker) addPile(i int, wait bool) error {
-	s, p := &w.shared.shards[i], &w.piles[i]
-	if wait {
-		s.Lock()
-	} else if !s.TryLock() {
-		return nil
-	}
-	defer s.Unlock()
-	err := s.Add(&p.Batch)
-	p.Digits, p.Texts, p.text = p.Digits[:0], p.Texts[:0], p.text[:0]
-	return err
-}
-
-// Flush hands on all that the Worker holds.
-func (w *Worker) Flush() (err error) {
-	if w.own != nil {
-		return w.own.Flush()
-	}
-	for i := 0; i < len(w.piles) && err == nil; i++ {
-		err = w.addPile(i, true)
-	}
-	return err
-}
-
-// Close frees the Worker's own table, without flushing.
-func (w *Worker) Close() {
-	if w.own != nil {
-		w.own.Close()
-		w.own = nil
+		s.shards[i].table.Close()
 	}
 }

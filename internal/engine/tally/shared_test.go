@@ -3,11 +3,11 @@ package tally
 import (
 	"fmt"
 	"maps"
-	"sync"
 	"testing"
 
 	"golang.org/x/sync/errgroup"
 
+	"keyroute/internal/engine/shuffle"
 	"keyroute/internal/hadoop/partition"
 )
 
@@ -17,14 +17,9 @@ func TestWorkersShareATableWithoutLosingARow(t *testing.T) {
 		memory int
 		isText bool
 	}{{64 << 10, false}, {64 << 10, true}, {256 << 20, false}, {256 << 20, true}} {
-		var mu sync.Mutex
-		var sinks []*sums
-		shared := NewShared(workers, 2, c.memory, partition.Hash(3), func() Sink {
-			mu.Lock()
-			defer mu.Unlock()
-			sinks = append(sinks, &sums{totals: map[string][2]uint64{}})
-			return sinks[len(sinks)-1]
-		})
+		runs := shuffle.New(shuffle.Config{Partitions: 3, Resident: c.memory, MergeMemory: c.memory})
+		defer runs.Close()
+		shared := NewShared(runs, workers, 2, c.memory, partition.Hash(3))
 		var group errgroup.Group
 		for range workers {
 			group.Go(func() error { return addEveryKeyTwice(shared.NewWorker(), keys, c.isText) })
@@ -33,15 +28,17 @@ func TestWorkersShareATableWithoutLosingARow(t *testing.T) {
 		for shard := 0; shard < shared.Shards() && err == nil; shard++ {
 			err = shared.Flush(shard)
 		}
-		got, want := map[string][2]uint64{}, map[string][2]uint64{}
+		want := map[string][2]uint64{}
 		for key := range uint64(keys) {
 			want[fmt.Sprint(key)] = [2]uint64{2 * workers, 2 * workers * key}
 		}
-		for _, sink := range sinks {
-			for key, total := range sink.totals {
-				got[key] = [2]uint64{got[key][0] + total[0], got[key][1] + total[1]}
-			}
+		sink := &sums{totals: map[string][2]uint64{}}
+		for p := 0; p < 3 && err == nil; p++ {
+			err = runs.Read(t.Context(), p, nil, func(in *shuffle.Merge) error {
+				return Read(in, 2, c.isText, func(rows *Batch) error { return sink.Add(p, rows) })
+			})
 		}
+		got := sink.totals
 		if err != nil || !maps.Equal(got, want) {
 			t.Errorf("%+v: %d keys of %d, or other sums: %v", c, len(got), len(want), err)
 		}

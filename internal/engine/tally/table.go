@@ -2,7 +2,7 @@
 //
 // The table is open-addressed, and a slot is a tag followed by the sums, so a row
 // costs one cache miss. A key of digits is its own tag. A text key's tag is half a
-// hash and the key's place in an arena. Hashes are seeded afresh for each table,
+// hash and the key's offset in an arena. Hashes are seeded afresh for each table,
 // so no input can be built to collide.
 //
 // Looking rows up one by one would wait for each miss and mispredict each
@@ -61,7 +61,7 @@ type Table struct {
 	flushed         Batch
 }
 
-// In the arena, a text key follows its length and room for its slot's place.
+// In the arena, a text key follows its length and four bytes in which a flush notes its slot.
 const textHeader = 8
 
 // New returns a table for rows of width values, which stays within memory bytes
@@ -77,16 +77,39 @@ func New(width, memory int, partitionOf partition.Func, sink Sink) *Table {
 func (t *Table) Close() {
 	offheap.Free(t.slots)
 	offheap.Free(t.arena)
-	t.slots, t.arena = nil, nil
+	t.slots, t.arena, t.size = nil, nil, 0
 }
 
 // Add sums a batch into the table.
 func (t *Table) Add(b *Batch) error {
-	rows, textBytes := b.Len(), 0
-	for _, key := range b.Texts {
-		textBytes += textHeader + len(key)
+	if b.Len() == 0 {
+		return nil
 	}
-	if err := t.makeRoom(rows, textBytes); err != nil || rows == 0 {
+	textBytes := arenaBytes(b)
+	if err := t.grow(b.Len(), textBytes); err != nil {
+		return err
+	}
+	if t.isFull(b.Len(), textBytes) {
+		t.wasFull = true
+		if err := t.Flush(); err != nil {
+			return err
+		}
+	}
+	return t.insert(b, textBytes)
+}
+
+// arenaBytes returns how much of the arena a batch takes, if all its keys are new.
+func arenaBytes(b *Batch) (size int) {
+	for _, key := range b.Texts {
+		size += textHeader + len(key)
+	}
+	return size
+}
+
+// insert is Add for a table that is not full.
+func (t *Table) insert(b *Batch, textBytes int) error {
+	rows := b.Len()
+	if err := t.reserve(rows, textBytes); err != nil {
 		return err
 	}
 	t.rows += rows
@@ -108,7 +131,8 @@ func (t *Table) Add(b *Batch) error {
 func addColumn(sums []uint64, found []uint32, column []uint64) int {
 	column = column[:len(found)]
 	for row, at := range found {
-		if sums[at] += column[row]; int64(sums[at]) < 0 {
+		sums[at] += column[row]
+		if int64(sums[at]) < 0 {
 			return row
 		}
 	}
@@ -127,16 +151,17 @@ func (t *Table) home(hash uint64) uint32 {
 }
 
 func (t *Table) after(at uint32) uint32 {
-	if at += uint32(t.stride); int(at) == len(t.slots) {
+	at += uint32(t.stride)
+	if int(at) == len(t.slots) {
 		return 0
 	}
 	return at
 }
 
-// nonzero returns 1 or 0.
+// nonzero returns 1 if x is not zero, else 0, without a branch.
 func nonzero(x uint64) uint64 { return (x | -x) >> 63 }
 
-func (t *Table) prefetch(places []uint32) { offheap.Prefetch(t.slots, places, min(t.stride, 8)) }
+func (t *Table) prefetch(offsets []uint32) { offheap.Prefetch(t.slots, offsets, min(t.stride, 8)) }
 
 func (t *Table) findDigits(keys []decimal.Key) {
 	searching, next, seed := t.searching[:len(keys)], t.next[:len(keys)], t.seed
@@ -161,7 +186,8 @@ func (t *Table) probeDigits(keys []decimal.Key, searching, next []uint32) (left 
 		tag := slots[at]
 		isEmpty := uint64(int64(tag-1) >> 63) // all ones or none: no key has its top bit set
 		tag |= key & isEmpty
-		slots[at], found[row], used = tag, at, used-int(isEmpty)
+		slots[at], found[row] = tag, at
+		used -= int(isEmpty)
 		searching[left], next[left] = row, at
 		left += int(-(tag ^ key) >> 63)
 	}
@@ -176,7 +202,7 @@ func (t *Table) findTexts(keys [][]byte) {
 		t.found[row] = t.home(t.tags[row])
 	}
 	t.prefetch(t.found)
-	// First as far as the hashes lead, so that the keys there can be prefetched too.
+	// First find the slot with the same hash, so that its key can be prefetched before it is compared.
 	slots := t.slots
 	for row, at := range t.found {
 		for slots[at] != 0 && slots[at]>>32 != t.tags[row]>>32 {

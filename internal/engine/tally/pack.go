@@ -1,0 +1,118 @@
+package tally
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"slices"
+
+	"keyroute/internal/engine/shuffle"
+	"keyroute/internal/text/decimal"
+)
+
+// Merging millions of rows one at a time would take longer than all the rest of the job.
+// So the shuffle merges packs instead: some dozens of rows from a narrow range of keys,
+// in any order. The reader gathers neighbouring packs and sorts their rows in the cache.
+//
+//	pack:    least key (8 bytes, big-endian) | rows (1) | column of keys less the least | column of each value
+//	column:  bytes for each number (1) | zero bits dropped from each (1) | the numbers, little-endian
+const (
+	packKeyBytes = 8
+	packHeader   = packKeyBytes + 1
+	columnHeader = 2
+)
+
+// packRows returns the most rows in a pack. A reader holds about one pack of every run.
+func packRows(width int) int {
+	const mostWords, mostRows = 256, 64
+	return min(max(mostWords/(1+width), 1), mostRows)
+}
+
+func holdPacks(runs *shuffle.Shuffle, width int) {
+	runs.HoldPacks(func(in *shuffle.Merge, partition int, out *shuffle.RunWriter) error {
+		return readPacks(in, width, func(rows *Batch) error { return writePacks(out, partition, rows) })
+	})
+}
+
+// writePacks writes rows that are in key order.
+func writePacks(run *shuffle.RunWriter, partition int, rows *Batch) error {
+	step := packRows(len(rows.Values))
+	for from := 0; from < rows.Len(); from += step {
+		if err := writePack(run, partition, rows, from, min(from+step, rows.Len())); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writePack(run *shuffle.RunWriter, partition int, rows *Batch, from, to int) error {
+	keys := rows.Digits[from:to]
+	least := slices.Min(keys)
+
+	var few [8]columnFormat
+	formats := append(few[:0], formatOf(keys, least))
+	for _, column := range rows.Values {
+		formats = append(formats, formatOf(column[from:to], 0))
+	}
+	size := packHeader
+	for _, format := range formats {
+		size += columnHeader + format.bytes*len(keys)
+	}
+
+	pack, err := run.Extend(partition, size, packKeyBytes)
+	if err != nil {
+		return err
+	}
+	binary.BigEndian.PutUint64(pack, uint64(least))
+	pack[packKeyBytes] = byte(len(keys))
+	rest := putColumn(pack[packHeader:], keys, least, formats[0])
+	for i, column := range rows.Values {
+		rest = putColumn(rest, column[from:to], 0, formats[1+i])
+	}
+	return nil
+}
+
+type columnFormat struct{ bytes, shift int }
+
+func formatOf[T decimal.Key | uint64](numbers []T, base T) columnFormat {
+	var usedBits uint64
+	for _, n := range numbers {
+		usedBits |= uint64(n - base)
+	}
+	shift := bits.TrailingZeros64(usedBits) & 63
+	return columnFormat{bytes: (bits.Len64(usedBits>>shift) + 7) / 8, shift: shift}
+}
+
+// putColumn returns what follows the column in dst, of which it may overwrite a word.
+func putColumn[T decimal.Key | uint64](dst []byte, numbers []T, base T, format columnFormat) []byte {
+	dst[0], dst[1] = byte(format.bytes), byte(format.shift)
+	at := columnHeader
+	for _, n := range numbers {
+		binary.LittleEndian.PutUint64(dst[at:at+8], uint64(n-base)>>(format.shift&63))
+		at += format.bytes
+	}
+	return dst[at:]
+}
+
+// unpack appends the rows of a pack to rows, each as its key and then its values.
+func unpack(rows []uint64, pack []byte, width int) []uint64 {
+	stride, first := 1+width, len(rows)
+	rows = resize(rows, first+stride*int(pack[packKeyBytes]))
+	base, rest := binary.BigEndian.Uint64(pack), pack[packHeader:cap(pack)]
+	for i := range stride {
+		rest = getColumn(rows[first+i:], stride, rest, base)
+		base = 0
+	}
+	return rows
+}
+
+// getColumn fills every stride-th word of to, and returns what follows the column.
+func getColumn(to []uint64, stride int, column []byte, base uint64) []byte {
+	size, shift := int(column[0]), column[1]&63
+	mask := uint64(1)<<(8*size) - 1
+	at := columnHeader
+	for i := 0; i < len(to); i += stride {
+		to[i] = base + binary.LittleEndian.Uint64(column[at:at+8])&mask<<shift
+		at += size
+	}
+	return column[at:]
+}
