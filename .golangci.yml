@@ -10,49 +10,49 @@ linters:
         standin:
           files: ["**/internal/standin/**"]
           list-mode: lax
-          allow: [keyroute/internal/standin, keyroute/internal/streaming, keyroute/internal/traffic, keyroute/internal/routing, keyroute/internal/engine, keyroute/internal/hadoop, keyroute/internal/text, keyroute/internal/offheap, keyroute/internal/process]
+          allow: [keyroute/internal/test, keyroute/internal/standin, keyroute/internal/streaming, keyroute/internal/traffic, keyroute/internal/routing, keyroute/internal/engine, keyroute/internal/hadoop, keyroute/internal/text, keyroute/internal/offheap, keyroute/internal/process]
           deny: &above
             - {pkg: keyroute/, desc: imports point down}
             - {pkg: github.com/urfave/cli, desc: flags belong in the commands and internal/cli}
         streaming:
           files: ["**/internal/streaming/**"]
           list-mode: lax
-          allow: [keyroute/internal/streaming, keyroute/internal/traffic, keyroute/internal/routing, keyroute/internal/engine, keyroute/internal/hadoop, keyroute/internal/text, keyroute/internal/offheap, keyroute/internal/process]
+          allow: [keyroute/internal/test, keyroute/internal/streaming, keyroute/internal/traffic, keyroute/internal/routing, keyroute/internal/engine, keyroute/internal/hadoop, keyroute/internal/text, keyroute/internal/offheap, keyroute/internal/process]
           deny: *above
         traffic:
           files: ["**/internal/traffic/**"]
           list-mode: lax
-          allow: [keyroute/internal/traffic, keyroute/internal/routing, keyroute/internal/engine, keyroute/internal/hadoop, keyroute/internal/text, keyroute/internal/offheap, keyroute/internal/process]
+          allow: [keyroute/internal/test, keyroute/internal/traffic, keyroute/internal/routing, keyroute/internal/engine, keyroute/internal/hadoop, keyroute/internal/text, keyroute/internal/offheap, keyroute/internal/process]
           deny: *above
         routing:
           files: ["**/internal/routing/**"]
           list-mode: lax
-          allow: [keyroute/internal/routing, keyroute/internal/engine, keyroute/internal/hadoop, keyroute/internal/text, keyroute/internal/offheap, keyroute/internal/process]
+          allow: [keyroute/internal/test, keyroute/internal/routing, keyroute/internal/engine, keyroute/internal/hadoop, keyroute/internal/text, keyroute/internal/offheap, keyroute/internal/process]
           deny: *above
         engine:
           files: ["**/internal/engine/**"]
           list-mode: lax
-          allow: [keyroute/internal/engine, keyroute/internal/hadoop, keyroute/internal/text, keyroute/internal/offheap, keyroute/internal/process]
+          allow: [keyroute/internal/test, keyroute/internal/engine, keyroute/internal/hadoop, keyroute/internal/text, keyroute/internal/offheap, keyroute/internal/process]
           deny: *above
         hadoop:
           files: ["**/internal/hadoop/**"]
           list-mode: lax
-          allow: [keyroute/internal/hadoop, keyroute/internal/text, keyroute/internal/offheap, keyroute/internal/process]
+          allow: [keyroute/internal/test, keyroute/internal/hadoop, keyroute/internal/text, keyroute/internal/offheap, keyroute/internal/process]
           deny: *above
         text:
           files: ["**/internal/text/**"]
           list-mode: lax
-          allow: [keyroute/internal/text, keyroute/internal/offheap, keyroute/internal/process]
+          allow: [keyroute/internal/test, keyroute/internal/text, keyroute/internal/offheap, keyroute/internal/process]
           deny: *above
         offheap:
           files: ["**/internal/offheap/**"]
           list-mode: lax
-          allow: [keyroute/internal/offheap, keyroute/internal/process]
+          allow: [keyroute/internal/test, keyroute/internal/offheap, keyroute/internal/process]
           deny: *above
         process:
           files: ["**/internal/process/**"]
           list-mode: lax
-          allow: [keyroute/internal/process]
+          allow: [keyroute/internal/test, keyroute/internal/process]
           deny: *above
   exclusions:
     # Closing what was only read, and printing to stderr or to a writer whose Flush is checked.

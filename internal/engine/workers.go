@@ -14,11 +14,21 @@ type Resources struct {
 	Workers int
 }
 
-// minTaskMemory keeps many workers from dividing the memory into uselessly small shares.
-const minTaskMemory = 4 << 10
+// minTaskMemory is the least that is worth giving to a worker.
+const minTaskMemory = 512 << 10
 
-// Running returns how many tasks run at once.
+// Running returns how many tasks run at once. Where the memory cannot feed all workers, fewer run.
 func (r Resources) Running() int { return max(min(r.Workers, r.Memory/2/minTaskMemory), 1) }
+
+// Reserve sets aside so many bytes for each running task, such as for its codec, and returns what is left.
+// It may take up to half of the memory, and leaves fewer workers if they would need more.
+func (r Resources) Reserve(perTask int) Resources {
+	if perTask == 0 {
+		return r
+	}
+	workers := max(min(r.Running(), r.Memory/2/perTask), 1)
+	return Resources{Memory: max(r.Memory-workers*perTask, r.Memory/2), Workers: workers}
+}
 
 // TaskMemory is what one running task may use. Half of the memory holds sorted
 // runs, and the workers share the other half.

@@ -12,11 +12,11 @@ import (
 
 var interrupts = make(chan os.Signal, 1)
 
-// Interruptible returns a context that INT, TERM or HUP ends, for a command that
+// Interruptible returns a context that INT, TERM, HUP or QUIT ends, for a command that
 // has something to clean up. A signal that the caller ignores, as nohup does, stays ignored.
 func Interruptible() context.Context {
 	ctx, cancel := context.WithCancelCause(context.Background())
-	for _, s := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+	for _, s := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT} {
 		if !signal.Ignored(s) {
 			signal.Notify(interrupts, s)
 		}

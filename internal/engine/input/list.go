@@ -20,6 +20,8 @@ type File struct {
 	Size int64
 	// Stream marks what can be read only once and from its start: a pipe or a device.
 	Stream bool
+
+	listed *snapshot // nil for a stream
 }
 
 // Stat describes the file at path.
@@ -31,7 +33,16 @@ func Stat(path string) (File, fs.FileInfo, error) {
 	if !info.Mode().IsRegular() {
 		return File{Path: path, Stream: true}, info, nil
 	}
-	return File{Path: path, Size: info.Size()}, info, nil
+	file, err := os.Open(path)
+	if err != nil {
+		return File{}, nil, err
+	}
+	defer file.Close()
+	listed, err := takeSnapshot(file)
+	if err != nil || listed == nil {
+		return File{Path: path, Stream: true}, info, err
+	}
+	return File{Path: path, Size: listed.info.Size(), listed: listed}, info, nil
 }
 
 // NestedError reports a folder inside an input folder.

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,16 +44,35 @@ func (t *Text) explain(err error) error {
 	return fmt.Errorf("%s is cut short, damaged, or not compressed as its suffix says: %w", t.Path, err)
 }
 
-// Read opens the split and calls use with its text. The stored bytes read are
-// added to progress, which may be nil. Reads fail once ctx has ended.
-func (s Split) Read(ctx context.Context, progress *atomic.Int64, use func(*Text) error) (err error) {
-	file := os.Stdin
-	if s.File != Stdin {
-		if file, err = process.Abandonable(ctx, func() (*os.File, error) { return os.Open(s.Path) }); err != nil {
-			return err
-		}
-		defer file.Close()
+// Read opens the split and calls use with its text. The stored bytes read are added to
+// progress, which may be nil. Reads fail once ctx has ended. So does Read if the file
+// has changed, other than by growing, and that error replaces any that the change caused.
+func (s Split) Read(ctx context.Context, progress *atomic.Int64, use func(*Text) error) error {
+	if s.File == Stdin {
+		return s.readStdin(ctx, progress, use)
 	}
+	file, err := process.Abandonable(ctx, func() (*os.File, error) { return os.Open(s.Path) })
+	if err == nil {
+		err = s.read(ctx, file, progress, use)
+		_ = file.Close()
+	}
+	return cmp.Or(s.CheckUnchanged(), err)
+}
+
+// readStdin also watches a file that the shell has opened for us.
+func (s Split) readStdin(ctx context.Context, progress *atomic.Int64, use func(*Text) error) error {
+	before, err := takeSnapshot(os.Stdin)
+	if err != nil {
+		return err
+	}
+	err = s.read(ctx, os.Stdin, progress, use)
+	if before == nil {
+		return err
+	}
+	return cmp.Or(before.check(os.Stdin, s.Path), err)
+}
+
+func (s Split) read(ctx context.Context, file *os.File, progress *atomic.Int64, use func(*Text) error) (err error) {
 	text := &Text{Path: s.Path, ctx: ctx}
 	source := &watched{ctx: ctx, src: file, progress: progress, mayBlock: s.Stream}
 	if !s.Stream && !codec.Compressed(s.Path) {

@@ -33,7 +33,8 @@ func (f *Folder) Append(name string) (*File, error) {
 
 func (w *File) Write(p []byte) (int, error) {
 	n, err := w.file.Write(p)
-	if w.size += int64(n); w.size-w.writeback >= writebackEvery {
+	w.size += int64(n)
+	if w.size-w.writeback >= writebackEvery {
 		end := w.size &^ (writebackEvery - 1) // a page under writeback would stall the next write to it
 		startWriteback(w.file, w.writeback, end-w.writeback)
 		w.writeback = end

@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -89,37 +90,45 @@ func (f *Folder) discard() {
 	_ = os.RemoveAll(f.stage)
 }
 
-// publish marks the folder with _SUCCESS and moves it into place.
+// publish marks the folder with _SUCCESS and moves it into place. After an error it is not in place.
 func (f *Folder) publish() error {
+	if err := os.WriteFile(filepath.Join(f.Dir(), "_SUCCESS"), nil, 0o666); err != nil {
+		return f.publishError(err)
+	}
+	if err := syncDir(f.Dir()); err != nil {
+		return f.publishError(err)
+	}
 	parent := filepath.Dir(f.target)
-	err := os.WriteFile(filepath.Join(f.Dir(), "_SUCCESS"), nil, 0o666)
-	if err == nil {
-		err = syncDir(f.Dir())
+	if err := os.MkdirAll(parent, 0o777); err != nil {
+		return f.publishError(err)
 	}
-	if err == nil {
-		err = os.MkdirAll(parent, 0o777)
-	}
-	if err == nil {
-		// The kernel refuses to replace a folder that has files, so of two racing jobs one fails.
-		if err = os.Rename(f.Dir(), f.target); errors.Is(err, fs.ErrExist) {
-			return ExistsError{f.name}
-		}
-	}
-	if err == nil {
-		if err = syncDir(parent); err != nil {
-			err = errors.Join(err, os.Rename(f.target, f.Dir()))
-		}
+	// The kernel refuses to replace a folder that has files, so of two racing jobs one fails.
+	err := os.Rename(f.Dir(), f.target)
+	if errors.Is(err, fs.ErrExist) {
+		return ExistsError{f.name}
 	}
 	if err != nil {
-		return fmt.Errorf("cannot publish output folder %s: %w", f.name, err)
+		return f.publishError(err)
 	}
+	// The output is whole and in place. At worst a power cut now undoes the rename,
+	// which is no reason to lose it: a drop-box folder, for one, cannot be opened to sync.
+	_ = syncDir(parent)
 	return nil
 }
 
+func (f *Folder) publishError(err error) error {
+	return fmt.Errorf("cannot publish output folder %s: %w", f.name, err)
+}
+
+// syncDir succeeds on the file systems that cannot sync a folder, as some network ones cannot.
 func syncDir(path string) error {
 	dir, err := os.Open(path)
 	if err != nil {
 		return err
 	}
-	return errors.Join(dir.Sync(), dir.Close())
+	defer dir.Close()
+	if err := dir.Sync(); !errors.Is(err, syscall.EINVAL) && !errors.Is(err, errors.ErrUnsupported) {
+		return err
+	}
+	return nil
 }

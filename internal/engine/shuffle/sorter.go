@@ -3,6 +3,7 @@ package shuffle
 import (
 	"encoding/binary"
 	"slices"
+	"unsafe"
 
 	"keyroute/internal/engine/radix"
 	"keyroute/internal/offheap"
@@ -22,16 +23,22 @@ type Sorter struct {
 	// Run is where the records go. It may be changed after a Flush.
 	Run *RunWriter
 
-	memory    int
-	limit     int // for the current run: its records, and radix.EntryCost for each
-	fullRuns  int
-	arena     []byte // each record follows its size
+	memory   int
+	limit    int // for the current run: its records, and radix.EntryCost for each
+	fullRuns int
+
+	// One buffer under two types. Records fill it from the front, each after its size,
+	// and their entries from the back. The gap between them is the scratch of the sort.
+	entries   []radix.Entry
+	arena     []byte
 	arenaUsed int
-	entries   []radix.Entry // followed by as many again, as scratch
 	count     int
 }
 
-const sizeBytes = 4
+const (
+	sizeBytes  = 4
+	entryBytes = radix.EntryCost / 2
+)
 
 // NewSorter returns a Sorter that stays within memory bytes.
 func NewSorter(memory int) *Sorter {
@@ -40,7 +47,6 @@ func NewSorter(memory int) *Sorter {
 
 // Close frees the Sorter's memory, without flushing.
 func (s *Sorter) Close() {
-	offheap.Free(s.arena)
 	offheap.Free(s.entries)
 	s.arena, s.entries = nil, nil
 }
@@ -61,9 +67,9 @@ func (s *Sorter) Add(partition int, record []byte, keyLength int) error {
 	}
 	start := s.arenaUsed + sizeBytes
 	binary.LittleEndian.PutUint32(s.arena[s.arenaUsed:], uint32(len(record)))
-	s.entries[s.count] = radix.Entry{Word: uint64(partition), At: uint32(start), Len: uint32(keyLength)}
-	s.arenaUsed = len(short.Append(s.arena[:start], record))
 	s.count++
+	s.entries[len(s.entries)-s.count] = radix.Entry{Word: uint64(partition), At: uint32(start), Len: uint32(keyLength)}
+	s.arenaUsed = len(short.Append(s.arena[:start], record))
 	return nil
 }
 
@@ -88,17 +94,18 @@ func (s *Sorter) startRun() (err error) {
 		s.Close()
 		s.limit = min(2*s.limit, s.memory)
 	}
-	// Records and entries share one buffer's worth: what is not touched costs nothing.
-	if s.entries, err = offheap.Alloc[radix.Entry](2 * (s.limit / radix.EntryCost)); err != nil {
+	if s.entries, err = offheap.Alloc[radix.Entry]((s.limit + 2*offheap.Padding) / entryBytes); err != nil {
 		return err
 	}
-	s.arena, err = offheap.Alloc[byte](s.limit + offheap.Padding)
-	return err
+	s.arena = unsafe.Slice((*byte)(unsafe.Pointer(&s.entries[0])), len(s.entries)*entryBytes)
+	return nil
 }
 
 // Flush sorts what the Sorter holds and writes it as a run.
 func (s *Sorter) Flush() error {
-	entries, scratch := s.entries[:s.count], s.entries[s.count:]
+	first := len(s.entries) - s.count
+	entries, scratch := s.entries[first:], s.entries[first-s.count:first]
+	slices.Reverse(entries)
 	meanSize := s.arenaUsed / max(s.count, 1)
 	s.arenaUsed, s.count = 0, 0
 

@@ -4,17 +4,20 @@ package decimal
 
 import "golang.org/x/sys/cpu"
 
-// vectorValues reads as many spans as come in fours, if they have up to eight digits, and returns how many.
+// vectorValues reads the spans four at a time, and returns how many it covered.
+// A span that is not 1 to 8 digits gives NoValue, and makes ok false.
 func vectorValues(text []byte, spans []Span, values []uint64) (done int, ok bool) {
-	if done = len(spans) &^ 3; done == 0 || !cpu.X86.HasAVX2 {
+	done = len(spans) &^ 3
+	if done == 0 || !cpu.X86.HasAVX2 {
 		return 0, true
 	}
 	return done, valuesAVX2(&text[0], &spans[0], done, &values[:done][0])
 }
 
-// vectorKeys reads as many spans as come in fours, and returns how many.
+// vectorKeys reads the spans four at a time, and returns how many it covered.
 func vectorKeys(text []byte, spans []Span, keys []Key) (done int) {
-	if done = len(spans) &^ 3; done == 0 || !cpu.X86.HasAVX2 {
+	done = len(spans) &^ 3
+	if done == 0 || !cpu.X86.HasAVX2 {
 		return 0
 	}
 	keysAVX2(&text[0], &spans[0], done, &keys[:done][0])

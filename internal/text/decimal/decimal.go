@@ -18,13 +18,13 @@ func join(w uint64) uint64 {
 	return w * (10000<<32 + 1) >> 32
 }
 
-// strays is not zero if a byte of w is more than 9.
-func strays(w uint64) uint64 { return (w | (w + 0x7676767676767676)) & 0x8080808080808080 }
+// nonDigits is not zero if a byte of w is more than 9.
+func nonDigits(w uint64) uint64 { return (w | (w + 0x7676767676767676)) & 0x8080808080808080 }
 
 // short reads the first n bytes of text, for n from 1 to 8. bad is zero if they are all digits.
 func short(text *[8]byte, n int) (value, bad uint64) {
 	w := (binary.LittleEndian.Uint64(text[:]) ^ zeros) << (-8 * n & 63)
-	return join(w), strays(w)
+	return join(w), nonDigits(w)
 }
 
 // Parse reads the first n bytes of text if they are 1 to 16 digits.
@@ -55,13 +55,14 @@ func spread(value uint32) uint64 {
 
 // AppendCells appends each value after a tab.
 func AppendCells(dst []byte, values []uint64) []byte {
-	const room = 1 + 20 + 8
+	const cellBytes = 1 + 20 + 8 // a tab, the longest number, and a word to spare
 	at := len(dst)
-	dst = slices.Grow(dst, room*len(values))
+	dst = slices.Grow(dst, cellBytes*len(values))
 	dst = dst[:cap(dst)]
 	for _, value := range values {
-		cell := (*[room]byte)(dst[at:])
-		if cell[0] = '\t'; value >= 1e8 {
+		cell := (*[cellBytes]byte)(dst[at:])
+		cell[0] = '\t'
+		if value >= 1e8 {
 			at += len(strconv.AppendUint(cell[:1], value, 10))
 			continue
 		}

@@ -3,12 +3,15 @@ package decimal
 import (
 	"cmp"
 	"math"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"keyroute/internal/test/guard"
 )
 
 func TestValuesPrintAndReadAsStrconvDoes(t *testing.T) {
@@ -68,4 +71,29 @@ func TestKeysOrderAndPrintAsTheirText(t *testing.T) {
 			t.Fatal("the order differs")
 		}
 	})
+}
+
+func TestKernelsStayInsideTheirBuffers(t *testing.T) {
+	const overRead = 16
+	for count := 1; count <= 9; count++ {
+		for _, digits := range []int{1, 8, 11, MaxKeyDigits} {
+			// The number starts the text, and only the promised padding follows it.
+			text := guard.Slice[byte](t, os.Getpagesize())
+			number := strings.Repeat("7", digits)
+			last := len(text) - overRead - digits
+			copy(text, number)
+			copy(text[last:], number)
+			spans, values, keys := guard.Slice[Span](t, count), guard.Slice[uint64](t, count), guard.Slice[Key](t, count)
+			for i := range spans {
+				spans[i] = Span{int32(i % 2 * last), int32(digits)}
+			}
+			ParseValues(text, spans, values)
+			ParseKeys(text, spans, keys)
+			for i := range spans {
+				if strconv.FormatUint(values[i], 10) != number || keys[i] != ParseKey([]byte(number)) {
+					t.Fatalf("span %d of %d: %s reads as %d and %x", i, count, number, values[i], keys[i])
+				}
+			}
+		}
+	}
 }

@@ -20,7 +20,7 @@ func parseKey(text *[16]byte, n int) Key {
 	keep := &leadingBytes[n&MaxKeyDigits]
 	high := (binary.LittleEndian.Uint64(text[:8]) ^ zeros) & keep[0]
 	low := (binary.LittleEndian.Uint64(text[8:]) ^ zeros) & keep[1]
-	if strays(high)|strays(low) != 0 || n > MaxKeyDigits {
+	if nonDigits(high)|nonDigits(low) != 0 || n > MaxKeyDigits {
 		return 0
 	}
 	return Key((join(high)*1e8+join(low))<<4 | uint64(n))

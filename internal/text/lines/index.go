@@ -10,6 +10,9 @@ import (
 // window is how much text one Take covers: with its marks it fits the L1 cache.
 const window = 16 << 10
 
+// storeAhead is how far the vector kernels may store past their counts. They check no bounds.
+const storeAhead = 32
+
 // Index locates every cell of some lines in one pass over their bytes.
 //
 //	Text   a , b LF c LF
@@ -31,8 +34,7 @@ func (x *Index) Take(block []byte, separator byte) (rest []byte) {
 		x.Text = block[:bytes.IndexByte(block, '\n')+1]
 		x.markLongLine(separator)
 	} else {
-		// The vector kernels store ahead of their counts, without checks.
-		x.Marks, x.Ends = slices.Grow(x.Marks, size+32), slices.Grow(x.Ends, size+32)
+		x.Marks, x.Ends = slices.Grow(x.Marks, size+storeAhead), slices.Grow(x.Ends, size+storeAhead)
 		x.markWords(separator, x.markVectors(separator))
 	}
 	return block[len(x.Text):]

@@ -9,7 +9,8 @@ type kernel func(text *byte, size int, separator byte, marks, ends *int32) (mark
 // kernels are those that this processor can run, the fastest last.
 var kernels = func() (usable []kernel) {
 	if cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT {
-		if usable = append(usable, markAVX2); cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VBMI2 {
+		usable = append(usable, markAVX2)
+		if cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VBMI2 {
 			usable = append(usable, markAVX512)
 		}
 	}

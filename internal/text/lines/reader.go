@@ -28,13 +28,17 @@ var BOM = []byte("\xef\xbb\xbf")
 // ErrTooLong reports a line past MaxLength.
 var ErrTooLong = errors.New("a line is longer than the limit of 128 MiB: is this a text file?")
 
-var buffers = sync.Pool{New: func() any { return new([blockSize + 1 + offheap.Padding]byte) }}
+// spare follows the text in a buffer: one byte for the LF that Normalize may add, and the padding.
+const spare = 1 + offheap.Padding
+
+var buffers = sync.Pool{New: func() any { return new([blockSize + spare]byte) }}
 
 // reader cuts a stream into blocks.
 type reader struct {
 	src        io.Reader
 	buf        []byte
-	start, end int // buf[start:end] is read but not yet handed out
+	long       []byte // takes the place of the first buffer, for a line that is longer
+	start, end int    // buf[start:end] is read but not yet handed out
 	err        error
 }
 
@@ -47,18 +51,24 @@ func Each(src io.Reader, use func(block []byte) error) error {
 
 // EachRaw is Each with the line ends left as they were stored.
 func EachRaw(src io.Reader, use func(block []byte) error) error {
-	buffer := buffers.Get().(*[blockSize + 1 + offheap.Padding]byte)
+	buffer := buffers.Get().(*[blockSize + spare]byte)
 	r := reader{src: src, buf: buffer[:]}
+	defer func() {
+		// A read that failed may have been abandoned, and may still fill its buffer.
+		if r.err == nil || r.err == io.EOF || r.err == ErrTooLong {
+			buffers.Put(buffer)
+			offheap.Free(r.long)
+		}
+	}()
 	for {
 		block, err := r.next()
 		if err == io.EOF {
-			buffers.Put(buffer) // not after an error: an abandoned read may still fill it
 			return nil
 		}
-		if err == nil {
-			err = use(block)
-		}
 		if err != nil {
+			return err
+		}
+		if err := use(block); err != nil {
 			return err
 		}
 	}
@@ -68,12 +78,15 @@ func (r *reader) next() ([]byte, error) {
 	r.end = copy(r.buf, r.buf[r.start:r.end])
 	r.start = 0
 	for r.err == nil {
-		if r.end+1+offheap.Padding >= len(r.buf) {
-			r.grow()
+		if r.end+spare >= len(r.buf) {
+			if err := r.grow(); err != nil {
+				return nil, err
+			}
 		}
 		from := max(r.end-1, 0) // the byte before may be a CR that waited for its LF
+		// Reads stay small in a large buffer too, so that it is touched only as far as its line goes.
 		var n int
-		n, r.err = r.src.Read(r.buf[r.end : len(r.buf)-1-offheap.Padding])
+		n, r.err = r.src.Read(r.buf[r.end:min(r.end+blockSize, len(r.buf)-spare)])
 		r.end += n
 		if r.end > MaxLength && !bytes.ContainsAny(r.buf[min(from, MaxLength):MaxLength+1], "\r\n") {
 			r.err = ErrTooLong
@@ -89,11 +102,20 @@ func (r *reader) next() ([]byte, error) {
 	return r.buf[:r.end], nil
 }
 
-func (r *reader) grow() {
-	size := min(2*r.end, MaxLength+len("\r\n"))
-	bigger := make([]byte, size+1+offheap.Padding) // Normalize may add one LF
+// grow takes large steps, because untouched memory costs nothing and each copy does.
+func (r *reader) grow() error {
+	size := 32 * r.end
+	if size > MaxLength/2 {
+		size = MaxLength + len("\r\n")
+	}
+	bigger, err := offheap.Alloc[byte](size + spare)
+	if err != nil {
+		return err
+	}
 	copy(bigger, r.buf[:r.end])
-	r.buf = bigger
+	offheap.Free(r.long)
+	r.buf, r.long = bigger, bigger
+	return nil
 }
 
 // lastEnd returns the offset after the last line end in text, or 0. A CR in the
@@ -117,10 +139,12 @@ func Normalize(block []byte) []byte {
 	if cr := bytes.IndexByte(block, '\r'); cr >= 0 {
 		kept, rest := block[:cr], block[cr:]
 		for len(rest) > 0 {
-			if rest = rest[1:]; len(rest) == 0 || rest[0] != '\n' {
+			rest = rest[1:]
+			if len(rest) == 0 || rest[0] != '\n' {
 				kept = append(kept, '\n')
 			}
-			if cr = bytes.IndexByte(rest, '\r'); cr < 0 {
+			cr = bytes.IndexByte(rest, '\r')
+			if cr < 0 {
 				cr = len(rest)
 			}
 			kept, rest = append(kept, rest[:cr]...), rest[cr:]
