@@ -44,18 +44,18 @@ func randomSplits(random *rand.Rand, records int) [][]pair {
 	return splits
 }
 
-// The model is a stable sort in memory. Memory also sets the fan-in: 2 at the small end, 255 at the large.
+// The model is a stable sort in memory. Memory also sets the fan-in: 2 at the small end, thousands at the large.
 func TestOutputNeverDependsOnMemoryOrWorkers(t *testing.T) {
 	for seed := range uint64(12) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		splits, reducers := randomSplits(random, 30<<seed), 1+random.IntN(4)
+		splits, reducers := randomSplits(random, 30<<seed), []int{1, 2, 3, 4, 300}[random.IntN(5)]
 		partitionOf, all := partition.Hash(reducers), slices.Concat(splits...)
 		slices.SortStableFunc(all, func(a, b pair) int { return strings.Compare(a.key, b.key) })
 		want := make([]strings.Builder, reducers)
 		for _, p := range all {
 			want[partitionOf([]byte(p.key))].WriteString(p.key + p.value)
 		}
-		for _, resources := range []Resources{{1 << 10 << seed, 1}, {8 << 10 << seed, 7}, {2 << 20, 2}, {1 << 30, 3}} {
+		for _, resources := range []Resources{{1 << 10 << seed, 1}, {8 << 10 << seed, 7}, {2 << 20, 2}, {7 << 20, 7}, {1 << 30, 3}} {
 			job := Job{
 				Resources: resources, Reducers: reducers, Divisible: seed%2 == 1, Progress: &Progress{},
 				Map: func(ctx context.Context, runs *shuffle.Shuffle) error {

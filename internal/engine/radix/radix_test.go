@@ -38,3 +38,26 @@ func TestSortsAreStableAndMatchTheLibrary(t *testing.T) {
 		}
 	}
 }
+
+func TestRangesFollowEachOther(t *testing.T) {
+	for seed := range uint64(200) {
+		random := rand.New(rand.NewPCG(seed, 1))
+		entries := make([]Entry, random.IntN(1<<random.IntN(14)))
+		for i := range entries {
+			entries[i] = Entry{Word: random.Uint64() >> (seed%64 + random.Uint64N(8)), At: uint32(i)}
+		}
+		want, limit := slices.Clone(entries), 1+random.IntN(64)
+		byWord := func(a, b Entry) int { return cmp.Compare(a.Word, b.Word) }
+		slices.SortStableFunc(want, byWord)
+		var got []Entry
+		for inRange := range Ranges(entries, make([]Entry, len(entries)), limit) {
+			if len(inRange) == 0 || len(inRange) > limit {
+				t.Fatalf("seed %d: a range of %d, with a limit of %d", seed, len(inRange), limit)
+			}
+			got = append(got, slices.SortedStableFunc(slices.Values(inRange), byWord)...)
+		}
+		if !slices.Equal(got, want) {
+			t.Fatalf("seed %d: the ranges, each sorted, are not in order", seed)
+		}
+	}
+}
