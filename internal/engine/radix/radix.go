@@ -10,7 +10,6 @@ package radix
 import (
 	"iter"
 	"math/bits"
-	"slices"
 )
 
 // Entry stands for one record. For SortKeys, its key is arena[At:At+Len].
@@ -22,72 +21,60 @@ type Entry struct {
 // EntryCost is the bytes that sorting takes per record: an entry and its scratch twin.
 const EntryCost = 32
 
-const (
-	insertionLimit = 24
-	maxDigitBits   = 12 // the counts stay in the L1 cache
-)
+const insertionLimit = 24
 
 // Sort orders entries by Word. scratch must be at least as long.
 func Sort(entries, scratch []Entry) {
-	if len(entries) <= insertionLimit {
-		insertionSort(entries)
-		return
-	}
-	differing := differingBits(entries)
 	switch {
-	case differing == 0:
-	case len(entries) < 1<<8:
-		var counts [1 << 8]uint32 // clearing the large table would cost more than the sort
-		distribute(entries, scratch, differing, counts[:])
+	case len(entries) <= insertionLimit:
+		insertionSort(entries)
+	case len(entries) < 1<<9:
+		var counts [2 << 8]uint32 // clearing the large table would cost more than the sort
+		sortWith(entries, scratch, counts[:])
 	default:
-		var counts [1 << maxDigitBits]uint32
-		distribute(entries, scratch, differing, counts[:])
+		var counts [2 << maxDigitBits]uint32
+		sortWith(entries, scratch, counts[:])
 	}
 }
 
-// distribute sorts by the leading bits that differ, then each bucket by the rest.
-func distribute(entries, scratch []Entry, differing uint64, counts []uint32) {
-	limit := min(bits.Len(uint(len(entries)))+1, bits.Len(uint(len(counts)))-1)
-	d, width, complete := chooseDigit(differing, limit)
-	ends := counts[:1<<width]
-	largest := d.scatter(entries, scratch, ends)
-	if complete {
+// sortWith sorts by the two leading digits that differ, the lower one first. They have about
+// twice the bits that would tell the entries apart, so few entries tie and need more work.
+func sortWith(entries, scratch []Entry, counts []uint32) {
+	differing := differingBits(entries)
+	if differing == 0 {
 		return
 	}
-	// Neighbouring small buckets are left to one insertion sort.
-	var start, unsorted uint32
-	if largest > insertionLimit {
-		for _, end := range ends {
-			if end-start > insertionLimit {
-				insertionSort(entries[unsorted:start])
-				Sort(entries[start:end], scratch)
-				unsorted = end
-			}
-			start = end
+	scratch = scratch[:len(entries)]
+	width := min(bits.Len(uint(len(entries)))-1, maxDigitBits)
+	high, rest := chooseDigit(differing, width)
+	if rest == 0 {
+		high.distribute(entries, scratch, counts)
+		return
+	}
+	low, rest := chooseDigit(rest, width)
+	highCounts, lowCounts := counts[:1<<high.width], counts[len(counts)/2:][:1<<low.width]
+	for i := range entries {
+		highCounts[high.of(entries[i].Word)]++
+		lowCounts[low.of(entries[i].Word)]++
+	}
+	low.scatter(scratch, entries, lowCounts)
+	high.scatter(entries, scratch, highCounts)
+	if rest != 0 {
+		sortTies(entries, scratch, bits.Len64(rest))
+	}
+}
+
+// sortTies sorts each group of entries that differ only in their last few bits.
+func sortTies(entries, scratch []Entry, lastBits int) {
+	for end := 1; end < len(entries); end++ {
+		start := end - 1
+		for end < len(entries) && (entries[end].Word^entries[start].Word)>>(lastBits&63) == 0 {
+			end++
+		}
+		if end-start > 1 {
+			Sort(entries[start:end], scratch)
 		}
 	}
-	insertionSort(entries[unsorted:])
-}
-
-// scatter orders entries by their digit. It fills ends, which must be zero, with
-// the end of each bucket, and returns the size of the largest.
-func (d *digit) scatter(entries, scratch []Entry, ends []uint32) (largest uint32) {
-	for i := range entries {
-		ends[d.of(entries[i].Word)]++
-	}
-	var total uint32
-	for i, count := range ends {
-		ends[i] = total
-		total += count
-		largest = max(largest, count)
-	}
-	for _, e := range entries {
-		next := &ends[d.of(e.Word)]
-		scratch[*next] = e
-		*next++
-	}
-	copy(entries, scratch)
-	return largest
 }
 
 func differingBits(entries []Entry) (differing uint64) {
@@ -95,68 +82,6 @@ func differingBits(entries []Entry) (differing uint64) {
 		differing |= entries[i].Word ^ entries[0].Word
 	}
 	return differing
-}
-
-// Ranges is a partial Sort. It yields the entries in slices of at most limit, each in
-// any order, so that no Word in a slice is larger than one in the next.
-func Ranges(entries, scratch []Entry, limit int) iter.Seq[[]Entry] {
-	return func(yield func([]Entry) bool) { ranges(entries, scratch, limit, yield) }
-}
-
-func ranges(entries, scratch []Entry, limit int, yield func([]Entry) bool) bool {
-	differing := differingBits(entries)
-	if differing == 0 || len(entries) <= limit {
-		for equal := range slices.Chunk(entries, limit) {
-			if !yield(equal) {
-				return false
-			}
-		}
-		return true
-	}
-	// Buckets of about an eighth of the limit fill the slices well.
-	d, width, _ := chooseDigit(differing, min(bits.Len(uint(8*len(entries)/limit)), maxDigitBits))
-	var counts [1 << maxDigitBits]uint32
-	d.scatter(entries, scratch, counts[:1<<width])
-	start, end := 0, 0 // of the buckets that are not yet yielded
-	for _, bucketEnd := range counts[:1<<width] {
-		if int(bucketEnd)-start > limit && end > start {
-			if !ranges(entries[start:end], scratch, limit, yield) {
-				return false
-			}
-			start = end
-		}
-		end = int(bucketEnd)
-	}
-	return ranges(entries[start:], scratch, limit, yield)
-}
-
-// digit gathers up to three groups of a word's bits into one number.
-type digit struct {
-	shift [3]uint8
-	mask  [3]uint64
-}
-
-func (d *digit) of(word uint64) uint64 {
-	return word>>(d.shift[0]&63)&d.mask[0] | word>>(d.shift[1]&63)&d.mask[1] | word>>(d.shift[2]&63)&d.mask[2]
-}
-
-// chooseDigit picks at most limit of the highest differing bits, and reports whether those are all.
-func chooseDigit(differing uint64, limit int) (d digit, width int, complete bool) {
-	var lows, sizes [3]int
-	for i := 0; i < 3 && differing != 0 && width < limit; i++ {
-		top := bits.Len64(differing)
-		// A group ends at a byte's border, where the next may start with shared bits.
-		sizes[i] = min((top-1)%8+1, limit-width)
-		lows[i] = top - sizes[i]
-		width += sizes[i]
-		differing &= 1<<lows[i] - 1
-	}
-	below := width
-	for i, size := range sizes {
-		below -= size
-		d.shift[i], d.mask[i] = uint8(lows[i]-below), (1<<size-1)<<below
-	}
-	return d, width, differing == 0
 }
 
 func insertionSort(entries []Entry) {
