@@ -29,6 +29,8 @@ type Settings struct {
 	Folder    string // stands for HDFS; "" for standalone Hadoop
 	Resources engine.Resources
 	Check     bool
+
+	User string // set by Exec
 }
 
 // Statuses for a command that cannot start, as in a shell.
@@ -47,8 +49,9 @@ func Exec(settings Settings, command []string) (status int, err error) {
 			signal.Notify(signals, s)
 		}
 	}
+	settings.User = userName()
 	if settings.Folder != "" {
-		if settings.Folder, err = makeFolder(settings.Folder); err != nil {
+		if settings.Folder, err = makeFolder(settings.Folder, settings.User); err != nil {
 			return 1, fmt.Errorf("cannot create the folder that stands for HDFS; choose another with --hdfs: %w", err)
 		}
 	}
@@ -76,7 +79,7 @@ func Exec(settings Settings, command []string) (status int, err error) {
 }
 
 // makeFolder creates the folder and the user's home in it, and returns its real path.
-func makeFolder(folder string) (path string, err error) {
+func makeFolder(folder, user string) (path string, err error) {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return "", err
 	}
@@ -86,7 +89,7 @@ func makeFolder(folder string) (path string, err error) {
 	if path, err = filepath.EvalSymlinks(path); err != nil {
 		return "", err
 	}
-	namespace, err := hdfs.Open(path, userName())
+	namespace, err := hdfs.Open(path, user)
 	if err != nil {
 		return "", err
 	}

@@ -1,6 +1,7 @@
 package standin
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -56,10 +57,11 @@ func newClient(program string) (c *client, err error) {
 	if c.home, c.settings, err = findHome(program); err != nil {
 		return nil, err
 	}
-	if c.namespace, err = hdfs.Open(c.settings.Folder, userName()); err != nil {
+	user := cmp.Or(os.Getenv(userVariable), c.settings.User)
+	if c.namespace, err = hdfs.Open(c.settings.Folder, user); err != nil {
 		return nil, err
 	}
-	if os.Getenv(userVariable) != "" { // the script may have set it
+	if user != c.settings.User { // the script has changed the name
 		err = c.namespace.MakeHome()
 	}
 	return c, err

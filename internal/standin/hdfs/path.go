@@ -100,6 +100,9 @@ func (p Path) Parent() (Path, error) {
 
 // Child returns the path of name inside p.
 func (p Path) Child(name string) (Path, error) {
+	if name == "" { // the name of the root
+		return Path{}, errEmpty
+	}
 	p.Absolute = path.Join(p.Absolute, name)
 	if p.shown == "." {
 		p.shown = name
@@ -109,7 +112,7 @@ func (p Path) Child(name string) (Path, error) {
 	return p.Refresh()
 }
 
-// Children lists a folder in the byte order of its names, as the NameNode does.
+// Children lists a folder in the order of the NameNode.
 func (p Path) Children() ([]Path, error) {
 	dir, err := p.Open()
 	if err != nil {
@@ -120,7 +123,7 @@ func (p Path) Children() ([]Path, error) {
 	if err != nil {
 		return nil, p.wrap(err)
 	}
-	slices.Sort(names)
+	slices.SortFunc(names, compareSigned)
 	var children []Path
 	for _, name := range names {
 		child, err := p.Child(name)
@@ -132,6 +135,11 @@ func (p Path) Children() ([]Path, error) {
 		}
 	}
 	return children, nil
+}
+
+// compareSigned compares bytes as Java does, so that those outside ASCII come first.
+func compareSigned(a, b string) int {
+	return slices.CompareFunc([]byte(a), []byte(b), func(x, y byte) int { return cmp.Compare(int8(x), int8(y)) })
 }
 
 // Walk visits p and all that is below it, each folder before its contents.
