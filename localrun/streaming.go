@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	urfave "github.com/urfave/cli/v2"
 
@@ -19,18 +20,21 @@ import (
 
 // streamingCommand is localrun with Hadoop's options.
 type streamingCommand struct {
-	options    jobconf.Options
-	usageError error
-	request    streaming.Request
-	replay     string
+	options        jobconf.Options
+	usageError     error
+	request        streaming.Request
+	replay, report string
 }
 
 func (s *streamingCommand) flags() []urfave.Flag {
 	return slices.Concat(hadoopFlags(), commonFlags(&s.request.Resources), []urfave.Flag{
-		&urfave.StringFlag{Name: "expect", Destination: &s.request.Expect, Usage: "fail unless the part files equal those in `DIR`; -output is then optional"},
+		&urfave.StringFlag{Name: "expect", Destination: &s.request.Expect, Usage: "fail unless the output equals `PATH`: a folder of part files, or a file of all lines in any order; -output is then optional"},
+		&urfave.BoolFlag{Name: "unordered", Destination: &s.request.Unordered, DisableDefaultText: true, Usage: "let -expect compare a folder by its lines, in any order"},
 		&urfave.BoolFlag{Name: "check", Destination: &s.request.Check, DisableDefaultText: true, Usage: "run again in the other ways that a cluster may, and fail if the result changes; -output is then optional"},
+		&urfave.StringSliceFlag{Name: "allow", Usage: "waive the part `NAME` of -check: " + strings.Join(streaming.Waivers, ", ")},
+		&urfave.StringFlag{Name: "report", Destination: &s.report, Usage: "write the summary to `FILE` as JSON, also after a failure"},
 		&urfave.BoolFlag{Name: "keep", Destination: &s.request.Keep, DisableDefaultText: true, Usage: "keep each map task's output and each reducer's input, in a folder under TMPDIR"},
-		&urfave.StringFlag{Name: "replay", Destination: &s.replay, Usage: "run only the task `ATTEMPT`, to stdout; a failure prints the id"},
+		&urfave.StringFlag{Name: "replay", Destination: &s.replay, Usage: "run only the task `ATTEMPT`, to stdout, and find the record that it fails on; a failure prints the id"},
 	})
 }
 
@@ -46,37 +50,70 @@ func hadoopFlags() (flags []urfave.Flag) {
 	return flags
 }
 
-func (s *streamingCommand) run(c *urfave.Context) (err error) {
+func (s *streamingCommand) run(c *urfave.Context) error {
 	if err := cmp.Or(s.usageError, cli.NoArguments(c)); err != nil {
 		return err
 	}
-	request := s.request
-	if request.Job, err = jobconf.NewJob(s.options); err != nil {
+	if s.report == "" || s.replay != "" { // a replay must not replace the report of the job that failed
+		_, err := s.runJob(c)
+		return withReplay(err)
+	}
+	if err := report.CheckWritable(s.report); err != nil {
 		return err
 	}
-	if request.Job.Output == "" && request.Expect == "" && s.replay == "" && !request.Check {
-		return process.Usagef("-output is required")
+	summary, err := s.runJob(c)
+	return errors.Join(report.WriteJSON(s.report, summary, err), withReplay(err))
+}
+
+func (s *streamingCommand) runJob(c *urfave.Context) (summary *streaming.Summary, err error) {
+	request := &s.request
+	for _, list := range c.StringSlice("allow") {
+		request.Allow = append(request.Allow, strings.Split(list, ",")...)
+	}
+	if request.Job, err = jobconf.NewJob(s.options); err != nil {
+		return &streaming.Summary{}, err
+	}
+	if err := s.checkUsage(); err != nil {
+		return &streaming.Summary{}, err
 	}
 	ctx := process.Interruptible()
 	request.Observer = report.NewDisplay(ctx, c.Bool("quiet"))
 	if s.replay != "" {
-		return streaming.Replay(ctx, request, s.replay, os.Stdout)
+		return &streaming.Summary{}, streaming.Replay(ctx, *request, s.replay, os.Stdout)
 	}
-	_, err = streaming.Run(ctx, request)
-	return withReplay(err)
+	return streaming.Run(ctx, *request)
+}
+
+// checkUsage refuses options that make no sense together.
+func (s *streamingCommand) checkUsage() error {
+	request := &s.request
+	switch output := request.Job.Output; {
+	case output == "" && request.Expect == "" && s.replay == "" && !request.Check:
+		return process.Usagef("-output is required")
+	case output == "-" || output == "/dev/stdout":
+		return process.Usagef("-output %s: a job writes a folder of part files, not to stdout: name a folder, and then cat its part-* files", output)
+	case request.Unordered && request.Expect == "":
+		return process.Usagef("-unordered does nothing without -expect")
+	case len(request.Allow) > 0 && !request.Check:
+		return process.Usagef("-allow does nothing without -check")
+	}
+	return nil
 }
 
 // withReplay adds to a task's failure the command that runs that task again.
 func withReplay(err error) error {
 	var failed *streaming.TaskError
+	if !errors.As(err, &failed) || !failed.Replayable {
+		return err
+	}
 	dir, dirErr := os.Getwd()
 	self, selfErr := os.Executable()
-	if !errors.As(err, &failed) || dirErr != nil || selfErr != nil {
+	if dirErr != nil || selfErr != nil {
 		return err
 	}
 	words := slices.Concat([]string{self}, os.Args[1:], []string{"-replay", failed.Attempt})
 	if failed.Path != "" {
 		words = slices.Concat([]string{"env", "PATH=" + failed.Path}, words)
 	}
-	return fmt.Errorf("%w\nto replay this task alone:\n(%s && %s)", err, quote.Command("cd", dir), quote.Command(words...))
+	return fmt.Errorf("%w\nto replay this task alone, and find the record that it fails on:\n(%s && %s)", err, quote.Command("cd", dir), quote.Command(words...))
 }

@@ -12,6 +12,9 @@ import (
 
 // runCommand runs one of the job's commands. feed writes its stdin, and its stdout goes to out in blocks of lines.
 func (t *task) runCommand(ctx context.Context, command *jobconf.Command, feed child.Feed, out io.Writer) error {
+	if t.run.findsCulprit {
+		return t.runAndFindCulprit(ctx, command, feed, out)
+	}
 	return t.runChild(ctx, command, feed, nil, out)
 }
 

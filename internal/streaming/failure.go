@@ -3,7 +3,10 @@ package streaming
 import (
 	"errors"
 	"fmt"
+	"os"
+	"slices"
 	"strings"
+	"syscall"
 
 	"keyroute/internal/hadoop/jobconf"
 	"keyroute/internal/streaming/child"
@@ -14,8 +17,14 @@ import (
 type TaskError struct {
 	Attempt string
 	// Path is the PATH that a replay needs to find the job's programs, or "" if any will do.
-	Path    string
-	message string
+	Path string
+	// Replayable is false if the task's input cannot be read again, or if this was its replay.
+	Replayable bool
+
+	message      string
+	failure      *child.Failure
+	tail         []string // the last lines of its stderr
+	machineFault bool     // the cause is this machine, not the job
 }
 
 func (e *TaskError) Error() string { return e.message }
@@ -30,6 +39,10 @@ func (t *task) explain(command *jobconf.Command, err error, log *stderrLog) erro
 	if !errors.As(err, &failure) {
 		return err
 	}
+	plan := t.run.plan
+	if failure.Starved && t.isMap() && t.split.Stream {
+		return fmt.Errorf("%s: the input sent nothing for %v (mapreduce.task.timeout): %s", t, t.job.Timeout, stalledCure)
+	}
 	message := []string{fmt.Sprintf("%s: %s %q %s", t, command.Role, command.Text, failure.What)}
 	if len(unseen) > 0 {
 		message = append(message, "the end of its stderr:")
@@ -37,11 +50,53 @@ func (t *task) explain(command *jobconf.Command, err error, log *stderrLog) erro
 	for _, line := range unseen {
 		message = append(message, "| "+line)
 	}
-	if name := t.run.plan.unshippedIn(tail); name != "" && t.run.privateDirs {
-		message = append(message, name+" is here but is not shipped, so the task cannot see it: add it to -files")
+	machineHint := t.machineHint(failure, tail)
+	hints := []string{machineHint, t.missingFileHint(tail), command.ShellSyntax(), plan.crlfHint(command), plan.grepHint(command, failure, tail)}
+	message = append(message, slices.DeleteFunc(hints, func(hint string) bool { return hint == "" })...)
+	return &TaskError{
+		Attempt: t.attempt(), Path: plan.pathForReplay(), Replayable: !t.run.findsCulprit && checkRereadable(plan.files) == nil,
+		message: strings.Join(message, "\n"), failure: failure, tail: tail, machineFault: machineHint != "",
 	}
-	if mistake := command.ShellSyntax(); mistake != "" {
-		message = append(message, mistake)
+}
+
+// machineHint explains a failure that this machine's temporary folder caused, or returns "".
+func (t *task) machineHint(failure *child.Failure, tail []string) string {
+	text := strings.ToLower(failure.What + "\n" + strings.Join(tail, "\n"))
+	says := func(phrase string) bool { return strings.Contains(text, phrase) }
+	switch {
+	case says(syscall.ENOSPC.Error()) || says(syscall.EDQUOT.Error()):
+		return fmt.Sprintf("a disk is full, and tasks keep their files in %s: free some space, or set TMPDIR", os.TempDir())
+	case (says(syscall.EACCES.Error()) || says("failed to map segment")) && !t.run.plan.workspace.CanExecute():
+		return noexecHint()
 	}
-	return &TaskError{Attempt: t.attempt(), Path: t.run.plan.pathForReplay(), message: strings.Join(message, "\n")}
+	return ""
+}
+
+func noexecHint() string {
+	return fmt.Sprintf("tasks keep their files in %s, which is mounted noexec: set TMPDIR to a folder where programs can run", os.TempDir())
+}
+
+// missingFileHint explains a file that stderr names and that the task cannot see, or returns "".
+func (t *task) missingFileHint(tail []string) string {
+	if !t.run.privateDirs {
+		return ""
+	}
+	plan := t.run.plan
+	for _, word := range wordsOf(tail) {
+		if name := plan.shippedName(word); name != "" {
+			return fmt.Sprintf("%s is shipped as %s, and the task sees only that name: use it", word, name)
+		}
+		if plan.isUnshipped(word) {
+			return word + " is here but is not shipped, so the task cannot see it: add it to -files"
+		}
+	}
+	return ""
+}
+
+// explainShortage adds the cure to an error that says only that this process ran out of files.
+func explainShortage(err error, workers int) error {
+	if !errors.Is(err, syscall.EMFILE) {
+		return err
+	}
+	return fmt.Errorf("%w\neach of the %d tasks that run at once needs about ten open files: lower -jobs, or raise the limit with ulimit -n", err, workers)
 }

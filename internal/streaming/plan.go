@@ -31,8 +31,6 @@ type plan struct {
 // clusterWarning predicts a different result on a cluster. It fails a check, unless its waiver is allowed.
 type clusterWarning struct{ waiver, text string }
 
-const memoryWaiver = "memory"
-
 func (p *plan) warnOfCluster(waiver, text string) {
 	p.clusterWarnings = append(p.clusterWarnings, clusterWarning{waiver, text})
 	p.observer.ClusterWarning(text)
@@ -65,6 +63,12 @@ func prepare(ctx context.Context, request Request) (p *plan, err error) {
 	for _, warning := range p.job.Warnings {
 		p.observer.Warning(warning)
 	}
+	for _, command := range p.job.Commands() {
+		if hint := p.crlfHint(command); hint != "" {
+			p.observer.Warning(hint)
+		}
+	}
+	p.warnOfUnshipped()
 	return p, nil
 }
 

@@ -1,6 +1,7 @@
 package streaming
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -25,39 +26,48 @@ func (p program) path(taskDir string) string {
 	return path
 }
 
+// taskDir returns a folder that looks as a task's does. It is "", the caller's own, if nothing is shipped.
+func (p *plan) taskDir() string {
+	if len(p.job.Shipped) == 0 {
+		return ""
+	}
+	return p.workspace.Shipped()
+}
+
 // findPrograms resolves each command, and explains those that could not start.
 // On a cluster all of these end as "subprocess failed with code N".
 func (p *plan) findPrograms() error {
 	p.programs = map[*jobconf.Command]program{}
-	taskDir := ""
-	if len(p.job.Shipped) > 0 {
-		taskDir = p.workspace.Shipped()
-	}
-	var unshipped []string
-	for _, c := range p.job.Commands() {
-		found, err := findProgram(c.Words[0], taskDir)
-		if err == nil {
-			err = p.checkStart(found.path(taskDir), c.Words[0], taskDir)
-		}
-		if script := scriptOf(c.Words); err == nil && script != "" && !isFile(filepath.Join(taskDir, script)) {
-			err = notInTaskDir("script", script, taskDir)
-		}
-		if err == nil && found.inTaskDir {
-			err = makeExecutable(found.path(taskDir))
-		}
+	for _, command := range p.job.Commands() {
+		found, err := p.readyProgram(command.Words)
 		if err != nil {
-			return fmt.Errorf("-%s %q: %w", c.Role, c.Text, err)
+			return fmt.Errorf("-%s %q: %w", command.Role, command.Text, err)
 		}
-		p.programs[c] = found
-		if name := p.unshippedIn(c.Words); name != "" && !slices.Contains(unshipped, name) {
-			unshipped = append(unshipped, name)
-		}
-	}
-	if len(unshipped) > 0 {
-		list := strings.Join(unshipped, ",")
-		p.job.Warnings = append(p.job.Warnings, fmt.Sprintf("a cluster would not find what is here but is not shipped: pass -files %s, and use base names in commands", list))
+		p.programs[command] = found
 	}
 	return nil
+}
+
+// readyProgram finds the program of a command, and makes sure that it can start.
+func (p *plan) readyProgram(words []string) (program, error) {
+	found, err := p.findProgram(words[0])
+	if err != nil {
+		return found, err
+	}
+	path := found.path(p.taskDir())
+	if err := p.checkShebang(path, words[0]); err != nil {
+		return found, err
+	}
+	if script := scriptOf(words); script != "" && !isFile(filepath.Join(p.taskDir(), script)) {
+		return found, p.notInTaskDir("script", script)
+	}
+	if !found.inTaskDir {
+		return found, nil
+	}
+	if p.taskDir() != "" && !p.workspace.CanExecute() {
+		return found, errors.New(noexecHint())
+	}
+	return found, makeExecutable(path)
 }
 
 func isFile(path string) bool {
@@ -74,32 +84,43 @@ func makeExecutable(path string) error {
 	return os.Chmod(path, info.Mode()|0o100)
 }
 
-func findProgram(name, taskDir string) (program, error) {
-	if local := filepath.Join(taskDir, name); !filepath.IsAbs(name) && isFile(local) {
-		return program{name, true}, nil
+// findProgram looks in the task's folder, and then on PATH.
+func (p *plan) findProgram(name string) (program, error) {
+	isRelative := !filepath.IsAbs(name)
+	if isRelative && isFile(filepath.Join(p.taskDir(), name)) {
+		return program{file: name, inTaskDir: true}, nil
 	}
-	if !filepath.IsAbs(name) && strings.Contains(name, "/") {
-		return program{}, notInTaskDir("program", name, taskDir)
+	if isRelative && strings.Contains(name, "/") {
+		return program{}, p.notInTaskDir("program", name)
 	}
 	path, err := exec.LookPath(name)
-	switch parts := strings.Split(name, "."); {
+	switch {
 	case path != "": // also if it came from a relative entry of PATH
 		path, err = filepath.Abs(path)
 		return program{file: path}, err
-	case filepath.IsAbs(name):
+	case !isRelative:
 		return program{}, err
-	case isFile(name):
-		return program{}, notInTaskDir("program", name, taskDir)
-	case len(parts) > 2 && strings.IndexAny(parts[len(parts)-1], "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == 0:
+	case isFile(name) || p.shippedName(name) != "":
+		return program{}, p.notInTaskDir("program", name)
+	case isClassName(name):
 		return program{}, fmt.Errorf("the class %s needs a JVM: give a command, or run the job on Hadoop", name)
 	}
 	return program{}, fmt.Errorf("the program %s is not in the task's folder or on PATH: install it, or ship it with -files", name)
 }
 
+// isClassName reports whether name looks like org.example.Mapper.
+func isClassName(name string) bool {
+	parts := strings.Split(name, ".")
+	last := parts[len(parts)-1]
+	return len(parts) > 2 && last != "" && last[0] >= 'A' && last[0] <= 'Z'
+}
+
 // pathForReplay returns PATH if a program was found through an entry that another shell may lack.
 func (p *plan) pathForReplay() string {
-	for c, found := range p.programs {
-		if !found.inTaskDir && !filepath.IsAbs(c.Words[0]) && !slices.Contains([]string{"/bin", "/usr/bin", "/usr/local/bin"}, filepath.Dir(found.file)) {
+	standardDirs := []string{"/bin", "/usr/bin", "/usr/local/bin"}
+	for command, found := range p.programs {
+		foundOnPath := !found.inTaskDir && !filepath.IsAbs(command.Words[0])
+		if foundOnPath && !slices.Contains(standardDirs, filepath.Dir(found.file)) {
 			return os.Getenv("PATH")
 		}
 	}

@@ -89,10 +89,11 @@ type recordReader struct {
 	wrapped bool
 	grouper shuffle.Grouper
 	records int64
+	seeKey  func(key []byte) // if not nil, writeLines calls it with each distinct key
 }
 
 func (r *run) newRecordReader(merge *shuffle.Merge) *recordReader {
-	return &recordReader{merge: merge, wrapped: r.wrapsRecords()}
+	return &recordReader{merge: merge, wrapped: r.wrapsRecords(), seeKey: r.routeWatch.watchPartition()}
 }
 
 // line returns the merge's current line, with its LF, and the length of its key.
@@ -114,6 +115,9 @@ func (r *recordReader) writeLines(out io.Writer) error {
 		r.records++
 		if key := line[:keyLength]; !r.grouper.Same(key) {
 			r.grouper.Start(key)
+			if r.seeKey != nil {
+				r.seeKey(key)
+			}
 		}
 		block = short.Append(block, line)
 		if len(block) >= blockSize {

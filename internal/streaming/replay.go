@@ -3,8 +3,8 @@ package streaming
 import (
 	"context"
 	"io"
+	"regexp"
 	"strconv"
-	"strings"
 
 	"keyroute/internal/engine/output"
 	"keyroute/internal/engine/shuffle"
@@ -12,7 +12,8 @@ import (
 )
 
 // Replay runs the one task that attempt names, with its input and environment,
-// and writes the task's output to out. It publishes nothing.
+// and writes the task's output to out. If the task fails, the error
+// names the record or key that it fails on. Nothing is published.
 func Replay(ctx context.Context, request Request, attempt string, out io.Writer) error {
 	p, err := prepare(ctx, request)
 	if err != nil {
@@ -31,9 +32,15 @@ func Replay(ctx context.Context, request Request, attempt string, out io.Writer)
 	})
 }
 
+// startReplay makes the run show its commands' stderr, and search their input if they fail.
+func (r *run) startReplay() {
+	r.stderr = r.plan.observer.TaskStderr
+	r.findsCulprit = true
+}
+
 func (r *run) replayMap(ctx context.Context, scratch *output.Folder, number int, out io.Writer) error {
 	job := r.engineJob(scratch)
-	r.stderr = r.plan.observer.TaskStderr
+	r.startReplay()
 	if r.job.Reducers == 0 {
 		return r.mapOnly(ctx, number, out)
 	}
@@ -57,7 +64,7 @@ func (r *run) replayReduce(ctx context.Context, scratch *output.Folder, number i
 		if partition != number {
 			return nil
 		}
-		r.stderr = r.plan.observer.TaskStderr
+		r.startReplay()
 		return r.reduce(ctx, number, in, out)
 	}
 	_, err := job.Run(ctx, scratch)
@@ -66,13 +73,21 @@ func (r *run) replayReduce(ctx context.Context, scratch *output.Folder, number i
 
 // adoptAttempt reads an id such as attempt_1700000000000_0001_m_000003_0, and takes over its job id.
 func (p *plan) adoptAttempt(attempt string) (isMap bool, number int, err error) {
-	if parts := strings.Split(attempt, "_"); len(parts) == 6 && parts[0] == "attempt" {
-		tasks := map[string]int{"m": len(p.splits), "r": p.job.Reducers}[parts[3]]
-		_, idErr := strconv.ParseUint(parts[1]+parts[2], 10, 64)
-		if number, err = strconv.Atoi(parts[4]); err == nil && idErr == nil && number >= 0 && number < tasks {
-			p.id = parts[1] + "_" + parts[2]
-			return parts[3] == "m", number, nil
-		}
+	unknown := process.Usagef("-replay %s names no task of this job: use the id that its failure printed", attempt)
+	match := attemptPattern.FindStringSubmatch(attempt)
+	if match == nil {
+		return false, 0, unknown
 	}
-	return false, 0, process.Usagef("-replay %s names no task of this job: use the id that its failure printed", attempt)
+	isMap = match[2] == "m"
+	tasks := p.job.Reducers
+	if isMap {
+		tasks = len(p.splits)
+	}
+	if number, err = strconv.Atoi(match[3]); err != nil || number >= tasks {
+		return false, 0, unknown
+	}
+	p.id = match[1]
+	return isMap, number, nil
 }
+
+var attemptPattern = regexp.MustCompile(`^attempt_(\d+_\d+)_([mr])_(\d+)_\d+$`)

@@ -10,6 +10,7 @@ package streaming
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 
@@ -32,10 +33,14 @@ type Request struct {
 	// Match resolves each input pattern, if those are not local.
 	Match input.Matcher
 
-	// Expect is a folder of part files that the output must equal.
+	// Expect is what the output must equal: a folder of part files, or one file of all the lines in any order.
 	Expect string
+	// Unordered compares a folder, too, by its lines in any order.
+	Unordered bool
 	// Check runs the job again in the other ways that a cluster may.
 	Check bool
+	// Allow names the Waivers of the check.
+	Allow []string
 	// Keep leaves each map task's output and each reducer's input in a temporary folder.
 	Keep bool
 }
@@ -47,40 +52,75 @@ type Request struct {
 func Run(ctx context.Context, request Request) (*Summary, error) {
 	summary := &Summary{}
 	request.Observer = &warningRecorder{Observer: request.Observer, summary: summary}
-	if _, err := os.ReadDir(request.Expect); request.Expect != "" && err != nil {
-		return summary, fmt.Errorf("-expect: %w", err)
+	err := runAndPublish(ctx, request, summary)
+	return summary, explainShortage(err, request.Resources.Running())
+}
+
+func runAndPublish(ctx context.Context, request Request, summary *Summary) error {
+	if err := checkAllowed(request.Allow); err != nil {
+		return err
+	}
+	if _, err := os.Stat(request.Expect); request.Expect != "" && err != nil {
+		return fmt.Errorf("-expect: open %s: %w", request.Expect, errors.Unwrap(err))
 	}
 	p, err := prepare(ctx, request)
 	if err != nil {
-		return summary, err
+		return err
 	}
 	defer p.close()
-	return summary, output.Write(ctx, p.job.Output, func(folder *output.Folder) error {
-		if err := p.runObserved(ctx, folder, summary); err != nil {
+	baseline, err := p.newBaseline(summary)
+	if err != nil {
+		return err
+	}
+	return output.Write(ctx, p.job.Output, func(folder *output.Folder) error {
+		if err := baseline.executeObserved(ctx, folder, summary); err != nil {
 			return err
 		}
-		return p.testOutput(ctx, folder)
+		if request.Expect != "" {
+			if err := p.expect(ctx, folder); err != nil {
+				return err
+			}
+		}
+		if request.Check {
+			return p.check(ctx, baseline)
+		}
+		return nil
 	})
 }
 
-// runObserved is the run that the user asked for, and the only one that the observer sees.
-func (p *plan) runObserved(ctx context.Context, folder *output.Folder, summary *Summary) (err error) {
+// newBaseline returns the run that the user asked for. It is the only one that the observer sees.
+func (p *plan) newBaseline(summary *Summary) (*run, error) {
 	r := p.newRun()
 	r.counters = &summary.Counters
 	r.stderr = p.observer.TaskStderr
+	if !p.request.Check {
+		return r, nil
+	}
+	r.digest = &compare.Digest{}
+	r.routeWatch = newRouteWatch(p.job)
+	return r, checkRereadable(p.files)
+}
+
+// executeObserved executes the run, tells the observer, and fills in summary.
+func (r *run) executeObserved(ctx context.Context, folder *output.Folder, summary *Summary) (err error) {
+	p := r.plan
 	if p.request.Keep {
 		if r.keepDir, err = os.MkdirTemp("", "keyroute-keep-"); err != nil {
 			return err
 		}
 		p.observer.Keeping(r.keepDir)
 	}
-	stop := p.observer.Started(Start{
+	stopProgress := p.observer.Started(Start{
 		JobID: "job_" + p.id, Maps: len(p.splits), Reducers: p.job.Reducers,
 		InputBytes: input.TotalSize(p.files), Progress: r.progress,
 	})
+	stopWatching := r.watchForStall()
 	cpuBefore := ownCPU()
-	summary.Result, err = r.execute(ctx, folder)
-	stop()
+	err = r.execute(ctx, folder)
+	stopWatching()
+	stopProgress()
+
+	summary.Result = r.result
 	summary.Map, summary.Reduce = r.meter.maps, r.meter.reduces
 	summary.CommandCPU, summary.OwnCPU = r.meter.commandCPU, ownCPU()-cpuBefore
 	if r.meter.memoryWarning != "" {
@@ -97,16 +137,16 @@ func (p *plan) runObserved(ctx context.Context, folder *output.Folder, summary *
 	return nil
 }
 
-// testOutput applies the tests that the output must pass before it is published.
-func (p *plan) testOutput(ctx context.Context, folder *output.Folder) error {
-	if golden := p.request.Expect; golden != "" {
-		if err := compare.Expect(ctx, golden, folder.Dir(), p.resources.Memory); err != nil {
-			return err
-		}
-		p.observer.Note("the output equals " + golden)
+// expect compares the output with the golden file or folder.
+func (p *plan) expect(ctx context.Context, folder *output.Folder) error {
+	golden := p.request.Expect
+	compareWith := compare.ExpectLines
+	if info, err := os.Stat(golden); err == nil && info.IsDir() && !p.request.Unordered {
+		compareWith = compare.ExpectParts
 	}
-	if p.request.Check {
-		return p.check(ctx, folder)
+	if err := compareWith(ctx, golden, folder.Dir(), p.resources.Memory); err != nil {
+		return err
 	}
+	p.observer.Note("the output equals " + golden)
 	return nil
 }

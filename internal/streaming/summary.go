@@ -3,9 +3,9 @@ package streaming
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -14,6 +14,7 @@ import (
 	"keyroute/internal/engine/input"
 	"keyroute/internal/hadoop/counter"
 	"keyroute/internal/hadoop/jobconf"
+	"keyroute/internal/streaming/compare"
 )
 
 // Summary describes a job that has run, or as much of it as ran before a failure.
@@ -41,6 +42,14 @@ func (s *Summary) CommandShare() float64 {
 	return float64(s.CommandCPU) / float64(max(s.CommandCPU+s.OwnCPU, 1))
 }
 
+// SlowestTask returns the task that took longest, or "" if none ran.
+func (s *Summary) SlowestTask() (name string, took time.Duration) {
+	if s.Reduce.SlowestTime > s.Map.SlowestTime {
+		return s.Reduce.Slowest, s.Reduce.SlowestTime
+	}
+	return s.Map.Slowest, s.Map.SlowestTime
+}
+
 // ownCPU returns the processor time of this process so far, without its children.
 func ownCPU() time.Duration {
 	var usage syscall.Rusage
@@ -49,19 +58,16 @@ func ownCPU() time.Duration {
 }
 
 func listParts(dir string) (parts []Part, err error) {
-	entries, err := os.ReadDir(dir)
+	names, err := compare.Parts(dir)
 	if err != nil {
 		return nil, err
 	}
-	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), "part-") {
-			continue
-		}
-		info, err := entry.Info()
+	for _, name := range names {
+		info, err := os.Lstat(filepath.Join(dir, name))
 		if err != nil {
 			return nil, err
 		}
-		parts = append(parts, Part{entry.Name(), info.Size()})
+		parts = append(parts, Part{name, info.Size()})
 	}
 	return parts, nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"keyroute/internal/engine/output"
+	"keyroute/internal/hadoop/counter"
 	"keyroute/internal/streaming"
 	"keyroute/internal/text/quote"
 )
@@ -42,31 +43,55 @@ func (d *Display) TaskStderr(task, line string) (shown bool) {
 
 // Finished sums up a finished Streaming job.
 func (d *Display) Finished(summary *streaming.Summary) {
-	totals, result := summary.Counters.Totals(), summary.Result
+	d.showCounters(summary.Counters.Totals())
+	if spilled := summary.Result.Spilled; spilled > 0 {
+		d.Printf("spilled %s to disk", humanize.Bytes(uint64(spilled)))
+	}
+	if records := summary.Result.Records; len(records) > 0 {
+		d.showReducers(records)
+	}
+	d.showTime(summary)
+}
+
+func (d *Display) showCounters(totals []counter.Total) {
 	for i, total := range totals {
 		if i == 0 || total.Group != totals[i-1].Group {
 			d.write(quote.Line(total.Group))
 		}
 		d.write(fmt.Sprintf("  %s=%d", quote.Line(total.Counter), total.Value))
 	}
-	if result.Spilled > 0 {
-		d.Printf("spilled %s to disk", humanize.Bytes(uint64(result.Spilled)))
-	}
-	if len(result.Records) == 0 {
-		return
-	}
+}
+
+func (d *Display) showReducers(records []int64) {
 	d.write("Records per reducer")
 	var sum int64
-	for p, records := range result.Records {
-		if sum += records; p < maxRows {
-			d.write(fmt.Sprintf("  %s %13s", output.PartName(p), humanize.Comma(records)))
+	for partition, count := range records {
+		sum += count
+		if partition < maxRows {
+			d.write(fmt.Sprintf("  %s %13s", output.PartName(partition), humanize.Comma(count)))
 		}
 	}
-	d.more(len(result.Records))
+	d.more(len(records))
 	// A few records are always uneven. Two reducers cannot reach twice the mean, so the heaviest is set against the others.
-	heaviest, others := slices.Max(result.Records), int64(len(result.Records)-1)
+	heaviest, others := slices.Max(records), int64(len(records)-1)
 	if heaviest >= 100 && heaviest*others > 3*(sum-heaviest) {
 		d.Printf("heavy skew: reducer %d got %d%% of the records, and a cluster would wait for it; partitioner stats shows the heaviest keys",
-			slices.Index(result.Records, heaviest), 100*heaviest/sum)
+			slices.Index(records, heaviest), 100*heaviest/sum)
+	}
+}
+
+func (d *Display) showTime(summary *streaming.Summary) {
+	row := func(format string, args ...any) { d.write("  " + quote.Line(fmt.Sprintf(format, args...))) }
+	d.write("Time")
+	row("map phase: %.2f s", summary.Map.Elapsed.Seconds())
+	if summary.Reduce.Tasks > 0 {
+		row("reduce phase: %.2f s", summary.Reduce.Elapsed.Seconds())
+	}
+	if name, took := summary.SlowestTask(); name != "" {
+		row("slowest task: %s, %.2f s", name, took.Seconds())
+	}
+	row("in your commands: %.0f%% of %.2f s of processor time", 100*summary.CommandShare(), (summary.CommandCPU + summary.OwnCPU).Seconds())
+	for _, advice := range summary.Advice {
+		row("cores sat idle: %s", advice)
 	}
 }

@@ -146,15 +146,21 @@ func (t tree) untar(path string, gzipped bool) error {
 			return err
 		}
 	}
-	for archive := tar.NewReader(stored); err == nil; {
-		var entry *tar.Header
-		if entry, err = archive.Next(); err == nil {
-			err = t.addTarEntry(entry, archive)
+	archive := tar.NewReader(stored)
+	for {
+		entry, err := archive.Next()
+		if err == io.EOF {
+			break
+		}
+		if err != nil {
+			return err
+		}
+		if err := t.addTarEntry(entry, archive); err != nil {
+			return err
 		}
 	}
-	if err == io.EOF {
-		return nil
-	}
+	// The checksum of a gzip file comes after the end of the archive in it.
+	_, err = io.Copy(io.Discard, stored)
 	return err
 }
 

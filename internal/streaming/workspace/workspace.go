@@ -4,10 +4,13 @@ package workspace
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"golang.org/x/sys/unix"
 
 	"keyroute/internal/hadoop/jobconf"
 )
@@ -31,6 +34,9 @@ func New(ctx context.Context, items []jobconf.ShippedFile) (*Workspace, error) {
 	for _, item := range items {
 		if err := ship(ctx, item, w.Shipped()); err != nil {
 			w.Close()
+			if errors.Is(err, unix.ENOSPC) || errors.Is(err, unix.EDQUOT) {
+				return nil, fmt.Errorf("cannot ship %s to the temporary folder; free some space or set TMPDIR: %w", item.Path, err)
+			}
 			return nil, fmt.Errorf("cannot ship %s: %w", item.Path, err)
 		}
 	}
@@ -39,6 +45,27 @@ func New(ctx context.Context, items []jobconf.ShippedFile) (*Workspace, error) {
 
 // Shipped returns a folder that looks as a task's folder does before the task starts.
 func (w *Workspace) Shipped() string { return filepath.Join(w.dir, "shipped") }
+
+// CanExecute reports whether programs in the workspace can run. On a file system mounted noexec they cannot.
+func (w *Workspace) CanExecute() bool {
+	probe, err := os.CreateTemp(w.dir, "probe-")
+	if err != nil {
+		return true // nothing says otherwise
+	}
+	defer os.Remove(probe.Name())
+	defer probe.Close()
+	return probe.Chmod(0o700) != nil || unix.Access(probe.Name(), unix.X_OK) == nil
+}
+
+// NewFile creates a temporary file, which is gone once it is closed.
+func (w *Workspace) NewFile() (*os.File, error) {
+	file, err := os.CreateTemp(w.dir, "file-")
+	if err != nil {
+		return nil, fmt.Errorf("cannot create a temporary file; free some space or set TMPDIR: %w", err)
+	}
+	_ = os.Remove(file.Name()) // if it stays, it goes with the workspace
+	return file, nil
+}
 
 // Close removes the workspace.
 func (w *Workspace) Close() { remove(w.dir) }

@@ -19,6 +19,8 @@ import (
 var (
 	fencedBlock = regexp.MustCompile("(?ms)^```(sh|console) ?(\\w*)\n(.*?)^```$")
 	promptLine  = regexp.MustCompile(`(?m)^\$ ((?:.*\\\n)*.*\n)`)
+	// The times in a job's summary differ on every run, so they are not compared.
+	timeSection = regexp.MustCompile(`(?m)^Time\n(  .*\n)*`)
 )
 
 func TestManual(t *testing.T) { runManual(t, "", func(script string) string { return script }) }
@@ -59,10 +61,12 @@ func runBlock(t *testing.T, dir, block string, isTranscript bool, wrap func(stri
 	stdout, stderr, err := bash(t, dir, `export GOBIN="$PWD/installed"; `+wrap(script))
 	if err != nil {
 		t.Errorf("%s\n%v\n%s", block, err, stderr)
-	} else if diff := cmp.Diff(promptLine.ReplaceAllString(block, ""), stdout); isTranscript && diff != "" {
+	} else if diff := cmp.Diff(withoutTimes(promptLine.ReplaceAllString(block, "")), withoutTimes(stdout)); isTranscript && diff != "" {
 		t.Errorf("%s\n(-shown +printed):\n%s", block, diff)
 	}
 }
+
+func withoutTimes(text string) string { return timeSection.ReplaceAllString(text, "") }
 
 func copyRepository(t *testing.T) string {
 	dir := t.TempDir()

@@ -1,0 +1,147 @@
+package streaming
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"keyroute/internal/hadoop/jobconf"
+	"keyroute/internal/streaming/child"
+	"keyroute/internal/text/lines"
+)
+
+// This file looks into a job's scripts, to explain the mistakes that are common in them.
+
+// readStart returns up to size bytes from the start of a file, or nil if it cannot be read.
+func readStart(path string, size int64) []byte {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, size))
+	return start
+}
+
+// checkShebang reads the start of a program as the kernel will.
+func (p *plan) checkShebang(path, name string) error {
+	start := readStart(path, 256)
+	line, _, _ := bytes.Cut(start, []byte("\n"))
+	afterMark, hasMark := bytes.CutPrefix(line, []byte("#!"))
+	interpreter := strings.Fields(string(afterMark))
+	switch {
+	case start == nil:
+		return nil // it may be executable all the same
+	case bytes.HasPrefix(line, slices.Concat(lines.BOM, []byte("#!"))):
+		return fmt.Errorf("%s has a byte order mark before its #! line: save it as UTF-8 without BOM", name)
+	case !hasMark && bytes.IndexByte(start, 0) >= 0:
+		return nil // a binary
+	case !hasMark || len(interpreter) == 0:
+		return fmt.Errorf("%s has no #! line: start it with one, such as #!/usr/bin/env python3, or name the interpreter in the command", name)
+	case bytes.HasSuffix(line, []byte("\r")):
+		return fmt.Errorf("%s has Windows line ends (CRLF), so its #! line names no program: convert it with dos2unix", name)
+	}
+	if missing := p.missingInterpreter(interpreter); missing != "" {
+		return fmt.Errorf("the interpreter %s, from the #! line of %s, is not installed: install it, or correct that line", missing, name)
+	}
+	return nil
+}
+
+// missingInterpreter returns the program that the words of a #! line need and that is not there, or "".
+func (p *plan) missingInterpreter(words []string) string {
+	inTaskDir := func(name string) bool { return isFile(filepath.Join(p.taskDir(), name)) }
+	if !isFile(words[0]) && !inTaskDir(words[0]) {
+		return words[0]
+	}
+	if filepath.Base(words[0]) != "env" || len(words) != 2 || p.setsPath() {
+		return ""
+	}
+	if path, _ := exec.LookPath(words[1]); path == "" && !inTaskDir(words[1]) {
+		return words[1]
+	}
+	return ""
+}
+
+func (p *plan) setsPath() bool {
+	variables := slices.Concat(p.job.CommandEnv, p.job.MapEnv, p.job.ReduceEnv)
+	return slices.ContainsFunc(variables, func(v string) bool { return strings.HasPrefix(v, "PATH=") })
+}
+
+var (
+	shells       = []string{"sh", "bash", "dash", "ksh", "zsh"}
+	interpreters = append([]string{"python", "perl", "ruby", "node", "php", "lua", "Rscript"}, shells...)
+)
+
+// scriptOf returns the relative path of the script that a well-known interpreter is to run, or "".
+func scriptOf(words []string) string {
+	program := strings.TrimRight(filepath.Base(words[0]), "0123456789.")
+	args := words[1:]
+	switch {
+	case len(args) == 0:
+		return ""
+	case strings.HasSuffix(program, "awk") && args[0] == "-f", program == "python" && args[0] == "-u":
+		args = args[1:]
+	case !slices.Contains(interpreters, program):
+		return ""
+	}
+	if len(args) == 0 || strings.HasPrefix(args[0], "-") || filepath.IsAbs(args[0]) || filepath.Ext(args[0]) == "" {
+		return ""
+	}
+	return args[0]
+}
+
+// shellScript returns the name and the start of the shell script that a command runs, if it runs one.
+func (p *plan) shellScript(command *jobconf.Command) (name string, text []byte) {
+	const size = 64 << 10
+	words := command.Words
+	if !slices.Contains(shells, filepath.Base(words[0])) {
+		text = readStart(p.programs[command].path(p.taskDir()), size)
+		if !shellShebang.Match(text) {
+			return "", nil
+		}
+		return words[0], text
+	}
+	for _, word := range words[1:] {
+		path := word
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(p.taskDir(), path)
+		}
+		if isFile(path) {
+			return word, readStart(path, size)
+		}
+	}
+	return "", nil
+}
+
+var (
+	shellShebang = regexp.MustCompile(`^#!.*\b(` + strings.Join(shells, "|") + `)\b`)
+	grepWord     = regexp.MustCompile(`\b[efz]?grep\b`)
+)
+
+// crlfHint explains a shell script with Windows line ends, or returns "".
+// It cannot be an error: some such scripts run.
+func (p *plan) crlfHint(command *jobconf.Command) string {
+	name, text := p.shellScript(command)
+	if firstLine, _, _ := bytes.Cut(text, []byte("\n")); !bytes.HasSuffix(firstLine, []byte("\r")) {
+		return ""
+	}
+	return name + " has Windows line ends (CRLF), and a shell takes each CR for part of a word: convert it with dos2unix"
+}
+
+// grepHint explains a command that failed as grep does when no line matches, or returns "".
+func (p *plan) grepHint(command *jobconf.Command, failure *child.Failure, tail []string) string {
+	if failure.Status != 1 || len(tail) > 0 {
+		return ""
+	}
+	if _, script := p.shellScript(command); !grepWord.MatchString(command.Text) && !grepWord.Match(script) {
+		return ""
+	}
+	return `grep exits with status 1 when no line matches, and to Hadoop that is a failure: ` +
+		`follow it with || true in a shell, or pass -D stream.non.zero.exit.is.failure=false`
+}

@@ -1,0 +1,85 @@
+package streaming
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"keyroute/internal/engine/input"
+)
+
+// This file explains the files that a job names and that its tasks would not find on a cluster.
+
+// wordsOf cuts commands or messages into the words that could be file names.
+func wordsOf(texts []string) []string {
+	isBreak := func(c rune) bool { return strings.ContainsRune(" \t'\"`:=,;()<>|", c) }
+	return strings.FieldsFunc(strings.Join(texts, " "), isBreak)
+}
+
+// isUnshipped reports whether name is a file in the caller's folder that would not be in a task's.
+func (p *plan) isUnshipped(name string) bool {
+	return !filepath.IsAbs(name) && isFile(name) && !isFile(filepath.Join(p.workspace.Shipped(), name))
+}
+
+// shippedName returns the name under which the file at path is shipped, if a task would not find it by path.
+func (p *plan) shippedName(path string) string {
+	if filepath.IsAbs(path) || isFile(filepath.Join(p.workspace.Shipped(), path)) {
+		return ""
+	}
+	for _, item := range p.job.Shipped {
+		if !item.Unpack && filepath.Base(item.Path) == filepath.Base(path) && item.Name != filepath.Clean(path) {
+			return item.Name
+		}
+	}
+	return ""
+}
+
+// notInTaskDir explains why a task would not find a program or script.
+func (p *plan) notInTaskDir(kind, name string) error {
+	if shipped := p.shippedName(name); shipped != "" {
+		return fmt.Errorf("the %s %s is shipped as %s: use that name in the command", kind, name, shipped)
+	}
+	if isFile(name) {
+		return fmt.Errorf("the %s %s is here but is not shipped, so a task cannot see it: add it to -files, and call it %s", kind, name, filepath.Base(name))
+	}
+	return fmt.Errorf("the %s %s does not exist in the task's folder: ship it with -files", kind, name)
+}
+
+// warnOfUnshipped warns of the files that the commands name and that a cluster would not find.
+func (p *plan) warnOfUnshipped() {
+	var unshipped []string
+	for _, command := range p.job.Commands() {
+		for _, name := range p.filesNamedBy(command.Words) {
+			if shipped := p.shippedName(name); shipped != "" {
+				p.warnOfCluster(filesWaiver, fmt.Sprintf("%s is shipped as %s: use that name in the %s", name, shipped, command.Role))
+			} else if !slices.Contains(unshipped, name) {
+				unshipped = append(unshipped, name)
+			}
+		}
+	}
+	if len(unshipped) > 0 {
+		p.warnOfCluster(filesWaiver, fmt.Sprintf(
+			"a cluster would not find what is here but is not shipped: pass -files %s, and use base names in commands", strings.Join(unshipped, ",")))
+	}
+}
+
+// filesNamedBy returns the unshipped files that a command names.
+//
+// A word may match a file by chance, as in awk's "for (k in sums)". So a word within an
+// argument counts only with a dot or a slash, and the job's own input does not count.
+func (p *plan) filesNamedBy(arguments []string) (names []string) {
+	for i, argument := range arguments {
+		if i == 0 && p.taskDir() != "" {
+			continue // the program was found, in the task's folder or on PATH
+		}
+		for _, word := range wordsOf([]string{argument}) {
+			looksLikeFile := word == argument || strings.ContainsAny(word, "./")
+			isInput := func(file input.File) bool { return file.Path == word }
+			if looksLikeFile && p.isUnshipped(word) && !slices.ContainsFunc(p.files, isInput) {
+				names = append(names, word)
+			}
+		}
+	}
+	return names
+}
