@@ -31,10 +31,15 @@ func residentMemory(pid int) int64 {
 // peakAtExit returns the kernel's record of a command's peak memory, or 0 if that says nothing.
 // A child starts out in our address space, so its record is never below our own peak at the time.
 func peakAtExit(state *os.ProcessState) int64 {
-	var self syscall.Rusage
-	peak := state.SysUsage().(*syscall.Rusage).Maxrss
-	if syscall.Getrusage(syscall.RUSAGE_SELF, &self) != nil || peak <= self.Maxrss {
+	peak := int64(state.SysUsage().(*syscall.Rusage).Maxrss) << 10 //nolint:unconvert // it has 32 bits on some systems
+	status, _ := os.ReadFile("/proc/self/status")
+	_, field, _ := strings.Cut(string(status), "VmHWM:")
+	var ownKiB int64
+	if _, err := fmt.Sscan(field, &ownKiB); err != nil || peak <= ownKiB<<10+slack {
 		return 0
 	}
-	return int64(peak) << 10 //nolint:unconvert // it has 32 bits on some systems
+	return peak
 }
+
+// slack allows for the kernel's counts of resident pages, which lag a little.
+const slack = 8 << 20
