@@ -64,5 +64,8 @@ func (w *File) explain(err error) error {
 	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
 		err = pathErr.Err
 	}
+	if w.folder.target == "" {
+		return fmt.Errorf("cannot write %s to the temporary folder; free some space or set TMPDIR: %w", w.name, err)
+	}
 	return fmt.Errorf("cannot write %s: %w", filepath.Join(w.folder.name, w.name), err)
 }
