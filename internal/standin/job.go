@@ -68,6 +68,7 @@ func (c *client) runJob(args []string, paths *jobPaths, log *jobLog) error {
 	summary, err := streaming.Run(process.Interruptible(), streaming.Request{
 		Job: job, Resources: c.settings.Resources, Check: c.settings.Check,
 		Observer: log, URI: paths.uri, Match: paths.matchInput,
+		Standalone: c.settings.Folder == "" && !c.settings.Check, // a check is of what a cluster would do
 	})
 	if err != nil {
 		return err

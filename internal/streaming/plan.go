@@ -56,6 +56,13 @@ func prepare(ctx context.Context, request Request) (p *plan, err error) {
 	if p.workspace, err = workspace.New(ctx, p.job.Shipped); err != nil {
 		return nil, err
 	}
+	// With nothing shipped, tasks work in the current folder itself.
+	if request.Standalone && len(p.job.Shipped) > 0 {
+		if err := p.workspace.Borrow("."); err != nil {
+			p.close()
+			return nil, err
+		}
+	}
 	if err := p.findPrograms(); err != nil {
 		p.close()
 		return nil, err

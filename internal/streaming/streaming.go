@@ -32,6 +32,8 @@ type Request struct {
 	URI func(path string) string
 	// Match resolves each input pattern, if those are not local.
 	Match input.Matcher
+	// Standalone lets tasks see the files of the current folder beside the shipped ones, as Hadoop's local runner does.
+	Standalone bool
 
 	// Expect is what the output must equal: a folder of part files, or one file of all the lines in any order.
 	Expect string
