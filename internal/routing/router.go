@@ -75,7 +75,7 @@ func (r *Router) Assign(paths []string, stdout io.Writer) error {
 func Groups(rules *rules.Rules, stdout io.Writer) error {
 	out := bufio.NewWriter(stdout)
 	for p, group := range rules.Groups {
-		fmt.Fprintf(out, "%d\t%s\t%d\n", p, quote.Line(group.Name), group.Prefixes)
+		fmt.Fprintf(out, "%d\t%s\t%d\n", p, quote.Line(group.Name), group.Rules)
 	}
 	return out.Flush()
 }

@@ -4,18 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/sync/errgroup"
-	"golang.org/x/text/unicode/norm"
 
 	"keyroute/internal/engine/output"
-	"keyroute/internal/routing/rules"
 	"keyroute/internal/text/short"
 )
 
@@ -30,7 +24,7 @@ func (r *Router) Split(ctx context.Context, paths []string, folder *output.Folde
 		names[p] = output.PartName(p)
 	}
 	if byGroup {
-		copy(names, fileNames(r.Rules.Groups))
+		copy(names, r.Rules.FileNames())
 	}
 	pending, limit := make([][]byte, r.Partitions), min(splitMemory/r.Partitions, 512<<10)
 	// One buffer is written while the others fill.
@@ -77,31 +71,4 @@ func appendTo(folder *output.Folder, name string, text []byte, last bool) error 
 func stdinIsPipe() bool {
 	info, err := os.Stdin.Stat()
 	return err == nil && info.Mode()&fs.ModeNamedPipe != 0
-}
-
-// fileNames returns a name for each group that is visible, stays in its folder, and differs
-// from the others even where case and composed accents are not told apart.
-func fileNames(groups []rules.Group) []string {
-	const maxLength = 200
-	names, taken := make([]string, len(groups)), map[string]bool{}
-	for p, group := range groups {
-		var name strings.Builder
-		for rest := group.Name; rest != "" && name.Len() < maxLength; {
-			c, size := utf8.DecodeRuneInString(rest)
-			if !unicode.IsGraphic(c) || strings.ContainsRune("/\\:%\ufffd", c) || name.Len() == 0 && strings.ContainsRune("._-", c) {
-				for _, b := range []byte(rest[:size]) {
-					fmt.Fprintf(&name, "%%%02X", b)
-				}
-			} else {
-				name.WriteRune(c)
-			}
-			rest = rest[size:]
-		}
-		folded := func() string { return norm.NFC.String(strings.ToLower(strings.ToUpper(name.String()))) }
-		for taken[folded()] || name.Len() == 0 {
-			fmt.Fprintf(&name, "-%d", p)
-		}
-		names[p], taken[folded()] = name.String(), true
-	}
-	return names
 }

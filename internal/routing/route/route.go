@@ -1,4 +1,7 @@
-// Package route makes the route field, by which a stock partitioner sends a line to a chosen reducer.
+// Package route makes routes: six characters by which a stock partitioner sends a line to a chosen reducer.
+//
+// mapper writes a route as a field of its own. The wrappers of partitioner run glue
+// it to the front of the key, so that the job's count of key fields stays as it was.
 package route
 
 import (
@@ -15,19 +18,23 @@ const (
 	routeZero   = routeMarker + "AAAA"
 )
 
+// Length is the length of every route.
+const Length = len(routeZero)
+
 // Field returns the field that KeyFieldBasedPartitioner with -k1,1 sends to partition target.
 func Field(target, reducers int) string {
 	field := []byte(routeZero)
 	missing := (target + reducers - partition.OfField(field, reducers)) % reducers
-	for i := len(field) - 1; missing > 0; i, missing = i-1, missing/31 {
+	for i := Length - 1; missing > 0; i-- {
 		field[i] += byte(missing % 31)
+		missing /= 31
 	}
 	return string(field)
 }
 
 // IsField reports whether field has the form of a route field.
 func IsField(field []byte) bool {
-	if len(field) != len(routeZero) || string(field[:len(routeMarker)]) != routeMarker {
+	if len(field) != Length || string(field[:len(routeMarker)]) != routeMarker {
 		return false
 	}
 	for _, c := range field[len(routeMarker):] {

@@ -2,31 +2,69 @@ package rules
 
 import (
 	"bufio"
+	"encoding/binary"
 	"fmt"
 	"io"
-	"sort"
+	"maps"
+	"slices"
 	"strings"
 )
 
-// WriteRanges writes the rules that send a key to partition i when it sorts at or
-// after i of the bounds. The bounds are strings of digits, in rising order.
-func WriteRanges(w io.Writer, bounds []string) error {
-	out := bufio.NewWriter(w)
-	fmt.Fprintln(out, "*\t0")
-	// Only prefixes on the way to a bound can hold keys of two partitions.
-	var descend func(prefix string, inherited int)
-	descend = func(prefix string, inherited int) {
-		for digit := '0'; digit <= '9'; digit++ {
-			child := prefix + string(digit)
-			partition := sort.Search(len(bounds), func(i int) bool { return bounds[i] > child })
-			if partition != inherited {
-				fmt.Fprintf(out, "%s\t%d\n", child, partition)
-			}
-			if partition < len(bounds) && strings.HasPrefix(bounds[partition], child) {
-				descend(child, partition)
-			}
+// ranges finds the last range that starts at or before a key, in the order of bytes.
+type ranges struct {
+	starts []string // rising
+	heads  []uint64 // of starts: they decide most comparisons
+	groups []int
+}
+
+func newRanges(groupByStart map[string]int) ranges {
+	r := ranges{starts: slices.Sorted(maps.Keys(groupByStart))}
+	for _, start := range r.starts {
+		r.heads = append(r.heads, head([]byte(start)))
+		r.groups = append(r.groups, groupByStart[start])
+	}
+	return r
+}
+
+// head returns the first eight bytes of key, padded with zeros, as a number that orders as they do.
+func head(key []byte) uint64 {
+	if cap(key) < 8 {
+		key = append(make([]byte, 0, 8), key...)
+	}
+	return binary.BigEndian.Uint64(key[:8]) &^ (^uint64(0) >> (8 * min(len(key), 8)))
+}
+
+func (r *ranges) find(key []byte) int {
+	if len(r.starts) == 0 {
+		return noGroup
+	}
+	keyHead := head(key)
+	low, high := 0, len(r.starts)
+	for low < high {
+		middle := (low + high) / 2
+		if r.heads[middle] < keyHead || r.heads[middle] == keyHead && r.starts[middle] <= string(key) {
+			low = middle + 1
+		} else {
+			high = middle
 		}
 	}
-	descend("", 0)
+	if low == 0 {
+		return noGroup
+	}
+	return r.groups[low-1]
+}
+
+// WriteRanges writes the rules that send a key to partition i when it sorts at or
+// after i of the starts. The starts rise, and none is empty or holds a tab or line end.
+func WriteRanges(w io.Writer, starts []string) error {
+	out := bufio.NewWriter(w)
+	fmt.Fprintln(out, "*\t0")
+	for i, start := range starts {
+		pattern := rangeMark + start
+		if strings.Contains(start, " ") { // quotes keep it from being trimmed, or from starting a comment
+			pattern = `"` + pattern + `"`
+		}
+		fmt.Fprintf(out, "%s\t%d\n", pattern, i+1)
+	}
 	return out.Flush()
 }

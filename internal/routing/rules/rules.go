@@ -9,88 +9,60 @@ import (
 
 // Group is one partition of a set of rules.
 type Group struct {
-	Name     string
-	Prefixes int
+	Name  string
+	Rules int // how many lead here, not counting *
 }
 
-// Rules sends a key to the group of its longest listed prefix.
+// Rules sends each key to a group. A whole key beats a prefix, a longer prefix
+// beats a shorter one, and any prefix beats a range.
 type Rules struct {
 	Groups []Group
+	// Rest is the group of the keys that match no rule.
+	Rest int
+	// Notes tell the user of each line that could have been read another way.
+	Notes []string
 
-	// The prefixes form a trie over digits. A positive link is the index of a node;
-	// a negative one is a leaf, which spares real tables nine nodes in ten.
-	nodes []node
-	rest  int
+	name     string // of the file, for messages
+	digits   digitTrie
+	wholes   map[string]int
+	prefixes textPrefixes
+	ranges   ranges
 
-	// Walking the trie mispredicts where it ends. Most keys are settled by their
-	// first three digits, and those have their leaf here.
-	byThree [1000]int32
+	firstText        rule   // the first rule that no phone number can match
+	withCountryCode  []rule // prefixes such as 86138
+	restIsFirstRange bool
 }
 
-type node struct {
-	links [10]int32
-	group int32 // as a leaf: of the prefix that ends here, or 0
-}
-
-func leaf(group int) int32 { return ^int32(group) }
+// noGroup is the result of a search that matches no rule.
+const noGroup = -1
 
 // Partition returns the group of key.
 func (r *Rules) Partition(key []byte) int {
-	if len(key) >= 3 {
-		if a, b, c := uint(key[0]-'0'), uint(key[1]-'0'), uint(key[2]-'0'); a <= 9 && b <= 9 && c <= 9 && r.byThree[100*a+10*b+c] < 0 {
-			return int(^r.byThree[100*a+10*b+c])
-		}
+	if group := r.find(key); group != noGroup {
+		return group
 	}
-	best, n := leaf(r.rest), &r.nodes[0]
-	for _, c := range key {
-		if c -= '0'; c > 9 || n.links[c] == 0 {
-			break
-		}
-		link := n.links[c]
-		if link < 0 {
-			return int(^link)
-		}
-		if n = &r.nodes[link]; n.group != 0 {
-			best = n.group
-		}
-	}
-	return int(^best)
+	return r.Rest
 }
 
-// insert gives a prefix of digits to a group, unless it has one. It returns the
-// group that has the prefix now, and whether the prefix is new.
-func (r *Rules) insert(prefix []byte, group int) (owner int, added bool) {
-	at, last := int32(0), len(prefix)-1
-	for _, c := range prefix[:last] {
-		link := r.nodes[at].links[c-'0']
-		if link <= 0 {
-			r.nodes = append(r.nodes, node{group: link})
-			link = int32(len(r.nodes) - 1)
-			r.nodes[at].links[c-'0'] = link
-		}
-		at = link
-	}
-	place := &r.nodes[at].links[prefix[last]-'0']
-	if *place > 0 {
-		place = &r.nodes[*place].group
-	}
-	if added = *place == 0; added {
-		*place = leaf(group)
-	}
-	return int(^*place), added
-}
+// Unmatched reports whether key goes to Rest for want of a rule. Ranges cover
+// every key, since Rest is then the range before the first.
+func (r *Rules) Unmatched(key []byte) bool { return !r.restIsFirstRange && r.find(key) == noGroup }
 
-// index fills byThree, once every prefix is in.
-func (r *Rules) index() {
-	for n := range r.byThree {
-		key, link := []byte{'0' + byte(n/100), '0' + byte(n/10%10), '0' + byte(n%10)}, int32(0)
-		for i := 0; i < len(key) && (i == 0 || link > 0); i++ {
-			link = r.nodes[link].links[key[i]-'0']
-		}
-		if link <= 0 {
-			r.byThree[n] = leaf(r.Partition(key))
+func (r *Rules) find(key []byte) int {
+	if len(r.wholes) > 0 {
+		if group, found := r.wholes[string(key)]; found {
+			return group
 		}
 	}
+	// A matching prefix that holds text reaches past the key's leading digits,
+	// so it is longer than any prefix of digits.
+	if group := r.prefixes.find(key); group != noGroup {
+		return group
+	}
+	if group := r.digits.find(key); group != noGroup {
+		return group
+	}
+	return r.ranges.find(key)
 }
 
 // For returns the partitioner of a job with so many reducers. Spare reducers

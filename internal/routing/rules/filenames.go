@@ -1,0 +1,48 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// FileNames returns a name for each group's file. Each is visible, stays in its folder,
+// and differs from the others even where case and composed accents are not told apart.
+func (r *Rules) FileNames() []string {
+	names := make([]string, len(r.Groups))
+	taken := map[string]bool{}
+	for p, group := range r.Groups {
+		name := escapeFileName(group.Name)
+		for name == "" || taken[fold(name)] {
+			name += fmt.Sprintf("-%d", p)
+		}
+		names[p] = name
+		taken[fold(name)] = true
+	}
+	return names
+}
+
+// escapeFileName writes unsafe characters as %XX, and cuts a long name short.
+func escapeFileName(text string) string {
+	const maxLength = 200
+	var name strings.Builder
+	for text != "" && name.Len() < maxLength {
+		c, size := utf8.DecodeRuneInString(text)
+		unsafe := !unicode.IsGraphic(c) || strings.ContainsRune("/\\:%\ufffd", c)
+		badStart := name.Len() == 0 && strings.ContainsRune("._-", c) // hidden, or taken for an option
+		if unsafe || badStart {
+			for _, b := range []byte(text[:size]) {
+				fmt.Fprintf(&name, "%%%02X", b)
+			}
+		} else {
+			name.WriteRune(c)
+		}
+		text = text[size:]
+	}
+	return name.String()
+}
+
+func fold(name string) string { return norm.NFC.String(strings.ToLower(strings.ToUpper(name))) }
