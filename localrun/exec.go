@@ -11,6 +11,7 @@ import (
 	"keyroute/internal/cli"
 	"keyroute/internal/process"
 	"keyroute/internal/standin"
+	"keyroute/internal/streaming"
 	"keyroute/internal/text/quote"
 )
 
@@ -36,6 +37,7 @@ func execCommand() *urfave.Command {
 			&urfave.StringFlag{Name: "hdfs", Value: ".hdfs", Destination: &settings.Folder, Usage: "keep HDFS in `DIR`"},
 			&urfave.BoolFlag{Name: "local", DisableDefaultText: true, Usage: "be standalone Hadoop: there is no HDFS, and plain paths are local"},
 			&urfave.BoolFlag{Name: "check", Destination: &settings.Check, DisableDefaultText: true, Usage: "run each job again in the other ways that a cluster may, and fail it if the result changes"},
+			&urfave.StringSliceFlag{Name: "allow", Usage: "waive the part `NAME` of --check: " + strings.Join(streaming.Waivers, ", ")},
 		}, resourceFlags(&settings.Resources)...),
 		Action: func(c *urfave.Context) error { return runExec(c, settings) },
 	}
@@ -49,8 +51,14 @@ func runExec(c *urfave.Context, settings standin.Settings) error {
 		return process.Usagef("--local has no HDFS, so it cannot go with --hdfs")
 	case settings.Folder == "":
 		return process.Usagef("--hdfs needs a folder")
-	case c.Bool("local"):
+	case c.IsSet("allow") && !settings.Check:
+		return process.Usagef("--allow does nothing without --check")
+	}
+	if c.Bool("local") {
 		settings.Folder = ""
+	}
+	for _, list := range c.StringSlice("allow") {
+		settings.Allow = append(settings.Allow, strings.Split(list, ",")...)
 	}
 	status, err := standin.Exec(settings, c.Args().Slice())
 	if err != nil {

@@ -29,6 +29,7 @@ type Settings struct {
 	Folder    string // stands for HDFS; "" for standalone Hadoop
 	Resources engine.Resources
 	Check     bool
+	Allow     []string // the parts of the check that are waived
 
 	User string // set by Exec
 }

@@ -105,7 +105,8 @@ func (h home) export() error {
 			return err
 		}
 	}
-	return nil
+	// With this set, a launcher would skip the guard's hadoop-env.sh.
+	return os.Unsetenv("HADOOP_ENV_PROCESSED")
 }
 
 // findHome returns the home that holds the command called program, and its settings.

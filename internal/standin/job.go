@@ -38,16 +38,17 @@ func (c *client) streaming(args []string) int {
 	}
 	process.StopCatching() // all is cleaned up, and stderr might block
 
-	if exists, ok := errors.AsType[output.ExistsError](err); ok {
-		err = launchError{fmt.Errorf("Output directory %s already exists", paths.uri(exists.Path)), statusBadPath} //nolint:staticcheck // Hadoop's words
-	} else if errors.As(err, new(streaming.InputError)) {
-		err = launchError{err, statusBadPath}
-	}
-	log.failed(err)
+	status := statusFailed
 	if launch, ok := errors.AsType[launchError](err); ok {
-		return launch.status
+		status = launch.status
+	} else if errors.As(err, new(streaming.InputError)) {
+		status = statusBadPath
+	} else if exists, ok := errors.AsType[output.ExistsError](err); ok {
+		status = statusBadPath
+		err = fmt.Errorf("Output directory %s already exists", paths.uri(exists.Path)) //nolint:staticcheck // Hadoop's words
 	}
-	return statusFailed
+	log.failed(err, status)
+	return status
 }
 
 func (c *client) runJob(args []string, paths *jobPaths, log *jobLog) error {
@@ -66,7 +67,7 @@ func (c *client) runJob(args []string, paths *jobPaths, log *jobLog) error {
 		return err
 	}
 	summary, err := streaming.Run(process.Interruptible(), streaming.Request{
-		Job: job, Resources: c.settings.Resources, Check: c.settings.Check,
+		Job: job, Resources: c.settings.Resources, Check: c.settings.Check, Allow: c.settings.Allow,
 		Observer: log, URI: paths.uri, Match: paths.matchInput,
 		Standalone: c.settings.Folder == "" && !c.settings.Check, // a check is of what a cluster would do
 	})

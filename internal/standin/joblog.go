@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
+
 	"keyroute/internal/engine"
 	"keyroute/internal/hadoop/counter"
 	"keyroute/internal/streaming"
@@ -50,12 +52,16 @@ func (l *jobLog) Keeping(string) {}
 // TaskStderr shows what a cluster would put in the task's own log. It reports
 // the line as not shown, so that a failure still has it where mrjob looks for the cause.
 func (l *jobLog) TaskStderr(task, line string) (shown bool) {
-	l.record("INFO", "localrun", "%s: %s", l.rename(task), line)
+	l.record("INFO", "localrun", "%s: %s", task, line)
 	return false
 }
 
-// Finished says nothing, since the job can still fail its check.
-func (l *jobLog) Finished(*streaming.Summary) {}
+// Finished does not yet report success, since the job can still fail its check.
+func (l *jobLog) Finished(summary *streaming.Summary) {
+	if spilled := summary.Result.Spilled; spilled > 0 {
+		l.Note(fmt.Sprintf("spilled %s to disk; --memory sets how much is sorted in memory", humanize.Bytes(uint64(spilled))))
+	}
+}
 
 func (l *jobLog) Started(start streaming.Start) (stop func()) {
 	l.start = start
@@ -137,11 +143,13 @@ func formatCounters(totals []counter.Total) string {
 	return text.String()
 }
 
-func (l *jobLog) failed(err error) {
+func (l *jobLog) failed(err error, status int) {
 	cause := l.explain(err.Error())
 	task, isTask := errors.AsType[*streaming.TaskError](err)
 	switch {
-	case errors.As(err, new(launchError)):
+	case status == statusNoCacheFile:
+		l.record("ERROR", streamLogger, "Error launching job , bad input path : %s", cause)
+	case status == statusBadPath:
 		l.record("ERROR", streamLogger, "Error Launching job : %s", cause)
 	case l.start.JobID == "":
 		l.record("ERROR", streamLogger, "%s", cause)

@@ -56,7 +56,7 @@ func (j *jobPaths) matchInput(pattern string) ([]string, error) {
 		return nil, err
 	}
 	if len(matches) == 0 {
-		return nil, fmt.Errorf("Input Pattern %s matches 0 files%s", pattern, j.localHint(pattern)) //nolint:staticcheck // Hadoop's words
+		return nil, fmt.Errorf("Input Pattern %s matches 0 files%s", j.namespace.Qualify(pattern), j.localHint(pattern)) //nolint:staticcheck // Hadoop's words
 	}
 	if !matches[0].Exists() {
 		return nil, fmt.Errorf("Input path does not exist: %s%s", matches[0].URI(), j.localHint(pattern)) //nolint:staticcheck // Hadoop's words
@@ -101,6 +101,7 @@ func (j *jobPaths) localize(options jobconf.Options) error {
 func (j *jobPaths) localizeShipped(option, list string) (string, error) {
 	// A plain path is local in -files and -archives, but on the default file system in the older options.
 	isCacheOption := strings.HasPrefix(option, "cache")
+	// The entries are read again as URIs with wildcards.
 	escape := strings.NewReplacer("%", "%25", ",", "%2C", "#", "%23")
 	var entries []string
 	for entry := range strings.SplitSeq(list, ",") {
@@ -126,7 +127,7 @@ func (j *jobPaths) localizeShipped(option, list string) (string, error) {
 			if err != nil {
 				return "", err
 			}
-			entries = append(entries, escape.Replace(path)+fragment)
+			entries = append(entries, escape.Replace(hdfs.EscapeGlob(path))+fragment)
 		}
 	}
 	return strings.Join(entries, ","), nil

@@ -50,19 +50,13 @@ func getmerge(s *shell, args []string) error {
 	if destination.IsDir() {
 		return destination.Errorf(isDirectory)
 	}
-	var sources []hdfs.Path
-	err = s.eachExisting(patterns, func(p hdfs.Path) error {
-		if !p.IsDir() {
-			sources = append(sources, p)
-			return nil
-		}
-		children, err := p.Children()
-		slices.SortFunc(children, hdfs.Compare)
-		sources = append(sources, slices.DeleteFunc(children, hdfs.Path.IsDir)...)
+	matches, err := s.expand(patterns, s.glob)
+	if err != nil {
 		return err
-	})
-	if err != nil || s.status != 0 {
-		return err // the destination keeps what it had
+	}
+	sources, err := filesIn(matches)
+	if err != nil {
+		return err
 	}
 	return destination.Write(func(file *os.File) error {
 		for _, source := range sources {
@@ -77,4 +71,24 @@ func getmerge(s *shell, args []string) error {
 		}
 		return nil
 	})
+}
+
+// filesIn replaces each folder by the files that are directly in it.
+func filesIn(paths []hdfs.Path) (files []hdfs.Path, err error) {
+	for _, p := range paths {
+		if !p.Exists() {
+			return nil, p.Errorf(notFound)
+		}
+		if !p.IsDir() {
+			files = append(files, p)
+			continue
+		}
+		children, err := p.Children()
+		if err != nil {
+			return nil, err
+		}
+		slices.SortFunc(children, hdfs.Compare)
+		files = append(files, slices.DeleteFunc(children, hdfs.Path.IsDir)...)
+	}
+	return files, nil
 }

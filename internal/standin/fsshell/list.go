@@ -128,12 +128,17 @@ func stat(s *shell, args []string) error {
 	if err := checkCount(args, 1, many); err != nil {
 		return err
 	}
-	describe := func(p hdfs.Path) error {
+	var describe func(p hdfs.Path) error
+	describe = func(p hdfs.Path) error {
 		s.printf("%s", s.formatStat(format, p))
-		return nil
-	}
-	if s.has("R") {
-		return s.eachExisting(args, func(p hdfs.Path) error { return p.Walk(describe) })
+		if !s.has("R") || !p.IsDir() {
+			return nil
+		}
+		children, err := p.Children()
+		if err != nil {
+			return err
+		}
+		return each(s, children, describe)
 	}
 	return s.eachExisting(args, describe)
 }

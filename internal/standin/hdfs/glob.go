@@ -29,7 +29,7 @@ func (n *Namespace) Glob(pattern string) ([]Path, error) {
 
 	absolute := given.path
 	if !path.IsAbs(absolute) {
-		absolute = escapeGlob(p.base()) + "/" + absolute
+		absolute = EscapeGlob(p.base()) + "/" + absolute
 	}
 	for strings.Contains(absolute, "**") { // to Hadoop, ** is *
 		absolute = strings.ReplaceAll(absolute, "**", "*")
@@ -80,8 +80,8 @@ func unescape(pattern string) (literal string, hasWildcard bool) {
 	return out.String(), hasWildcard
 }
 
-// escapeGlob returns a pattern that matches only name.
-func escapeGlob(name string) string {
+// EscapeGlob returns a pattern that matches only name.
+func EscapeGlob(name string) string {
 	var out strings.Builder
 	for _, c := range []byte(name) {
 		if strings.IndexByte(wildcards+`]}\`, c) >= 0 {

@@ -101,6 +101,12 @@ func (n *Namespace) LocalPath(text string) (Path, error) {
 	if given.scheme != "" && given.scheme != "file" {
 		return Path{}, fmt.Errorf("`%s': a local path is needed here; -cp copies within HDFS", text)
 	}
+	if given.scheme == "" {
+		given = uri{path: text} // to a shell, //tmp is /tmp
+	}
+	if err := given.checkHost(); err != nil {
+		return Path{}, err
+	}
 	if given.path == "" {
 		return Path{}, errEmpty
 	}
@@ -119,6 +125,15 @@ func (n *Namespace) localPath(name string) (Path, error) {
 	p := Path{namespace: n, Local: true, shown: name}
 	p.Absolute = path.Clean(p.fromBase(name))
 	return p.Refresh()
+}
+
+// Qualify returns a path or pattern as a full URI, or unchanged if it is not valid.
+func (n *Namespace) Qualify(text string) string {
+	p, err := n.parse(text)
+	if err != nil {
+		return text
+	}
+	return p.URI()
 }
 
 const errEmpty = InvalidError("Can not create a Path from an empty string")
@@ -141,6 +156,10 @@ func (n *Namespace) parse(text string) (Path, error) {
 		}
 	default:
 		return Path{}, fmt.Errorf("No FileSystem for scheme %q: localrun exec has only hdfs: and file:", given.scheme) //nolint:staticcheck // Hadoop's words
+	}
+
+	if err := given.checkHost(); err != nil {
+		return Path{}, err
 	}
 
 	absolute := p.fromBase(given.path)
@@ -181,6 +200,14 @@ func splitURI(text string) uri {
 		u.path = rest[len(u.authority):]
 	}
 	return u
+}
+
+// checkHost refuses a host outside an hdfs: URI. It is a slip, and to drop it would name another path.
+func (u uri) checkHost() error {
+	if u.authority == "" || u.scheme == "hdfs" || u.scheme == "file" && u.authority == "localhost" {
+		return nil
+	}
+	return fmt.Errorf("`//%s%s': Hadoop takes the word after // for a host; write one slash, or three after file:", u.authority, u.path) //nolint:staticcheck // the colon is part of file:
 }
 
 // isFolder reports whether info describes the folder that stands for HDFS.

@@ -100,7 +100,7 @@ func (p Path) Parent() (Path, error) {
 
 // Child returns the path of name inside p.
 func (p Path) Child(name string) (Path, error) {
-	if name == "" { // the name of the root
+	if name == "" && p.shown == "." { // Hadoop cannot copy the root, which has no name, to here
 		return Path{}, errEmpty
 	}
 	p.Absolute = path.Join(p.Absolute, name)

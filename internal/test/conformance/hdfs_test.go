@@ -16,6 +16,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -128,8 +129,10 @@ func treeOf(t *testing.T, dir string) string {
 		fmt.Fprintf(&tree, "/%s %d\n", name, crc32.ChecksumIEEE(contents))
 		return err
 	}))
-	return tree.String()
+	return sortedLines(tree.String())
 }
+
+func sortedLines(text string) string { return strings.Join(slices.Sorted(strings.Lines(text)), "") }
 
 // hdfsBatch hands commands to one long-lived JVM, scripts/hadoop/FsBatch.java, on a cluster of its own.
 type hdfsBatch struct {
@@ -165,7 +168,7 @@ func (h *hdfsBatch) run(t *testing.T, command fsCommand) (answer fsAnswer) {
 }
 
 func (h *hdfsBatch) tree(t *testing.T) string {
-	return string(h.run(t, fsCommand{args: []string{"tree"}}).Stdout)
+	return sortedLines(string(h.run(t, fsCommand{args: []string{"tree"}}).Stdout))
 }
 
 // standIn runs commands in one long-lived localrun exec, as a script does.

@@ -28,13 +28,13 @@ var fsShapes = []string{
 	"-ls -h? -r? -S? ANY? ANY?", "-ls -C|-d|-R|-q -R? ANY? DIR?", "-lsr DIR|ANY",
 	"-mv FILE|ANY FILE? NEW|DIR|ANY", "-cp -f? -p? FILE|ANY FILE? NEW|DIR|ANY",
 	"-test -e|-d|-f|-s|-z|-r|-w ANY", "-test -e? -d? ANY?",
-	"-stat %n:%b:%F|%r,%o,%u,%g|%a=%A%%%q%? ANY ANY?",
+	"-stat -R? %n:%b:%F|%r,%o,%u,%g|%a=%A%%%q%? ANY ANY?",
 	"-touchz NEW|ANY ANY?", "-touch -c? NEW|ANY",
 	"-du -s? -h? -v? ANY? ANY?", "-dus ANY", "-count -q|-u? -h? -v? ANY ANY?",
 	// These are given what a path has already, since the stand-in keeps no other.
 	"-chmod -R? u+w|go-w|+r|99|rw ANY", "-chown -R? root|root:supergroup|:supergroup|: ANY",
 	"-chgrp supergroup ANY", "-setrep -R? -w? 1|1|0|x ANY",
-	"-cat -x? ANY?", "-ls -l|-la|--? ANY", "-rm -rf|-r ANY?", "-mv ANY ANY?",
+	"-rm -r //a/a/b|/../a|/a/b:c|/a/b", "-cat -x? ANY?", "-ls -l|-la|--? ANY", "-rm -rf|-r ANY?", "-mv ANY ANY?",
 }
 
 // fsLocalFiles returns the local files that each round starts with.
@@ -109,6 +109,6 @@ func (g fsGenerator) spell(absolute string) string {
 	if rest, inHome := strings.CutPrefix(absolute+"/", "/user/root/"); inHome {
 		relative = path.Clean(rest)
 	}
-	return g.pick(absolute, absolute, absolute, absolute, relative, relative, "./"+relative, absolute+"/",
+	return g.pick(absolute, absolute, absolute, absolute, relative, relative, "./"+relative, strings.TrimSuffix(absolute, "/")+"/",
 		"/a/.."+absolute, "hdfs://"+absolute, "hdfs:"+absolute, "hdfs://localhost:8020"+absolute)
 }
