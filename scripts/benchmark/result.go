@@ -89,7 +89,9 @@ func (r result) standing(w workload) standing {
 
 func (s standing) ratio() float64 { return s.others[0].median / s.our.median }
 
-func (s standing) fastEnough() bool { return s.ratio() >= s.target }
+func (s standing) fastEnough() bool {
+	return s.ratio() >= s.target && (s.limit == 0 || s.our.median < s.limit)
+}
 
 func (s standing) leanEnough() bool {
 	return !s.leaner || !slices.ContainsFunc(s.others, func(peer score) bool { return peer.peakMiB <= s.our.peakMiB })

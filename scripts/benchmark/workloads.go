@@ -15,6 +15,7 @@ type workload struct {
 	ours        contender
 	peers       []contender
 	target      float64  // the fastest peer's time over ours must reach this
+	limit       float64  // if set, ours must also take fewer seconds than this
 	order       keyOrder // nil if the outputs must be the same files, byte for byte
 	leaner      bool     // ours must also need less memory than every peer
 }
@@ -44,7 +45,7 @@ func workloads(rows int) []workload {
 	}
 	const textKeys = " --key-type text"
 
-	return []workload{
+	return append([]workload{
 		traffic("10k", "10,000 keys", log10k, 4, "", ""),
 		traffic("1m", "1 million keys", log1m, 3, "", ""),
 		traffic("8m", "8.5 million keys", log("log-8m", logShape{keys: 8_500_000}), 3, "", ""),
@@ -125,7 +126,7 @@ func workloads(rows int) []workload {
 			name: "hadoop-1m", title: "`mapper` and `reducer` on Hadoop, 1 million keys", inputs: log1m,
 			ours: binariesOnHadoop, target: 1, peers: []contender{hadoopJava},
 		},
-	}
+	}, execWorkloads(logTiny)...)
 }
 
 // choose picks the workloads that the names or patterns match, or all for none.
