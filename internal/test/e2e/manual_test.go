@@ -80,7 +80,7 @@ func copyRepository(t *testing.T) string {
 func TestEachHelpHasAWorkingExample(t *testing.T) {
 	example := regexp.MustCompile(`(?s)Example:\n(.*?)\n\n`)
 	for _, command := range []string{
-		"mapper", "reducer", "localrun", "localrun traffic", "partitioner", "partitioner flags", "partitioner assign",
+		"mapper", "reducer", "localrun", "localrun exec", "localrun traffic", "partitioner", "partitioner flags", "partitioner assign",
 		"partitioner split", "partitioner groups", "partitioner stats", "partitioner provinces", "partitioner balance",
 	} {
 		dir := t.TempDir()
