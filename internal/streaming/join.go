@@ -9,18 +9,23 @@ import (
 // Between any two steps, Streaming cuts a line into key and value and joins them
 // again. The separator may change, and a line that had none gains one.
 
+// longLine is the length from which a line is passed on where it lies, and is not copied into a block.
+const longLine = 128 << 10
+
 // valueOf returns the value of a line, with its LF.
 func valueOf(line []byte, keyLength int, separator string) []byte {
 	return line[min(keyLength+len(separator), len(line)-1):]
 }
 
 // joiner is a writer of blocks of lines, which joins each line's key and value with a new separator.
+// A long line goes out in several writes.
 type joiner struct {
 	out       io.Writer
 	cutter    lines.Cutter
 	separator string
 	buffer    []byte
 	records   int64
+	err       error // the first from out
 }
 
 func newJoiner(out io.Writer, cut lines.KeyCut, separator string) *joiner {
@@ -29,8 +34,8 @@ func newJoiner(out io.Writer, cut lines.KeyCut, separator string) *joiner {
 
 func (j *joiner) Write(block []byte) (int, error) {
 	sameSeparator := j.separator == j.cutter.Separator
-	j.buffer = j.buffer[:0]
-	copied := 0 // block[:copied] is in the buffer
+	changed := false
+	done := 0 // block[:done] is written or buffered
 	for rest := block; len(rest) > 0; {
 		offset := len(block) - len(rest)
 		var pairs []lines.Pair
@@ -41,15 +46,37 @@ func (j *joiner) Write(block []byte) (int, error) {
 				continue // the line stays as it is
 			}
 			start, end := offset+int(pair.Start), offset+int(pair.End)
-			j.buffer = append(j.buffer, block[copied:start+int(pair.Key)]...)
+			changed = true
+			j.add(block[done : start+int(pair.Key)])
 			j.buffer = append(j.buffer, j.separator...)
-			j.buffer = append(j.buffer, valueOf(block[start:end], int(pair.Key), j.cutter.Separator)...)
-			copied = end
+			done = end - len(valueOf(block[start:end], int(pair.Key), j.cutter.Separator))
 		}
 	}
-	if copied == 0 {
+	if !changed {
 		return j.out.Write(block)
 	}
-	j.buffer = append(j.buffer, block[copied:]...)
-	return len(block), write(j.out, j.buffer)
+	j.add(block[done:])
+	j.flush()
+	return len(block), j.err
+}
+
+// add buffers text, unless it is so long that a copy would be a waste of memory.
+func (j *joiner) add(text []byte) {
+	if len(text) < longLine {
+		j.buffer = append(j.buffer, text...)
+		return
+	}
+	j.flush()
+	j.write(text)
+}
+
+func (j *joiner) flush() {
+	j.write(j.buffer)
+	j.buffer = j.buffer[:0]
+}
+
+func (j *joiner) write(text []byte) {
+	if j.err == nil {
+		j.err = write(j.out, text)
+	}
 }

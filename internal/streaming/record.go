@@ -1,8 +1,11 @@
 package streaming
 
 import (
+	"bytes"
+	"crypto/sha256"
 	"encoding/binary"
 	"io"
+	"slices"
 
 	"keyroute/internal/engine/shuffle"
 	"keyroute/internal/hadoop/partition"
@@ -58,7 +61,8 @@ func (c *collector) Write(block []byte) (int, error) {
 
 // join returns line with the record's separator after its key.
 func (c *collector) join(line []byte, keyLength int) []byte {
-	joined := append(c.joined[:0], line[:keyLength]...)
+	joined := slices.Grow(c.joined[:0], len(line)+len(c.separator)) // growing twice would copy a long line twice
+	joined = append(joined, line[:keyLength]...)
 	joined = append(joined, c.separator...)
 	c.joined = append(joined, valueOf(line, keyLength, c.cutter.Separator)...)
 	return c.joined
@@ -78,6 +82,7 @@ func (c *collector) wrap(line, key []byte, index int64) (record []byte, sortKeyL
 		record = binary.BigEndian.AppendUint64(record, r.tieBreak(r.splitOfTask[c.task.number], uint64(index)))
 	}
 	sortKeyLength = len(record)
+	record = slices.Grow(record, len(line)+4)
 	record = append(record, line...)
 	c.wrapped = binary.LittleEndian.AppendUint32(record, uint32(len(key)))
 	return c.wrapped, sortKeyLength
@@ -108,27 +113,42 @@ func (r *recordReader) line() (line []byte, keyLength int) {
 
 // writeLines writes every line to out, in blocks.
 func (r *recordReader) writeLines(out io.Writer) error {
-	const blockSize = 128 << 10
 	var block []byte
 	for r.merge.Next() {
 		line, keyLength := r.line()
-		r.records++
-		if key := line[:keyLength]; !r.grouper.Same(key) {
-			r.grouper.Start(key)
-			if r.seeKey != nil {
-				r.seeKey(key)
-			}
-		}
-		block = short.Append(block, line)
-		if len(block) >= blockSize {
+		r.count(line[:keyLength])
+		if len(block)+len(line) > longLine && len(block) > 0 {
 			if err := write(out, block); err != nil {
 				return err
 			}
 			block = block[:0]
+		}
+		if len(line) < longLine {
+			block = short.Append(block, line)
+		} else if err := write(out, line); err != nil {
+			return err
 		}
 	}
 	if err := r.merge.Err(); err != nil || len(block) == 0 {
 		return err
 	}
 	return write(out, block)
+}
+
+// count counts a record, and its group if the key is new.
+func (r *recordReader) count(key []byte) {
+	r.records++
+	group := key
+	if len(key) >= longLine {
+		// The grouper keeps a copy, so it gets a hash in place of a long key.
+		hash := sha256.Sum256(key)
+		group = bytes.Clone(hash[:])
+	}
+	if r.grouper.Same(group) {
+		return
+	}
+	r.grouper.Start(group)
+	if r.seeKey != nil {
+		r.seeKey(key)
+	}
 }

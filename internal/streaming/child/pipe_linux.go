@@ -16,15 +16,17 @@ const (
 )
 
 // widen lets a pipe hold several blocks, so that its two ends seldom wait for each other.
-// Each of the commands that run at once has two such pipes.
 func widen(pipe *os.File, commands int) {
+	_, _ = unix.FcntlInt(pipe.Fd(), unix.F_SETPIPE_SZ, pipeSize(commands)) // a narrow pipe is only slower
+}
+
+// pipeSize shares the budget among the commands that run at once, each of which has two wide pipes.
+func pipeSize(commands int) int {
 	size := maxPipeSize
-	for size*2*commands > pipeBudget {
+	for size > defaultPipeSize && size*2*commands > pipeBudget {
 		size /= 2 // the kernel would round any other size up
 	}
-	if size > defaultPipeSize {
-		_, _ = unix.FcntlInt(pipe.Fd(), unix.F_SETPIPE_SZ, size) // a narrow pipe is only slower
-	}
+	return size
 }
 
 // splice moves up to size bytes of file to pipe, and returns how many. It stops
