@@ -16,11 +16,7 @@ var interrupts = make(chan os.Signal, 1)
 // has something to clean up. A signal that the caller ignores, as nohup does, stays ignored.
 func Interruptible() context.Context {
 	ctx, cancel := context.WithCancelCause(context.Background())
-	for _, s := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT} {
-		if !signal.Ignored(s) {
-			signal.Notify(interrupts, s)
-		}
-	}
+	Catch(interrupts)
 	go func() {
 		cancel(fmt.Errorf("stopped by %s; nothing was published", unix.SignalName((<-interrupts).(syscall.Signal))))
 	}()

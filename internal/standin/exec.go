@@ -21,6 +21,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"keyroute/internal/engine"
+	"keyroute/internal/process"
 	"keyroute/internal/standin/hdfs"
 )
 
@@ -45,11 +46,8 @@ const (
 func Exec(settings Settings, command []string) (status int, err error) {
 	// From here on a signal is passed on, so that the temporary folder is always removed.
 	signals := make(chan os.Signal, 8)
-	for _, s := range []os.Signal{syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGUSR1, syscall.SIGUSR2, syscall.SIGALRM} {
-		if !signal.Ignored(s) {
-			signal.Notify(signals, s)
-		}
-	}
+	process.Catch(signals)
+	signal.Notify(signals, syscall.SIGUSR1, syscall.SIGUSR2, syscall.SIGALRM)
 	settings.User = userName()
 	if settings.Folder != "" {
 		if settings.Folder, err = makeFolder(settings.Folder, settings.User); err != nil {
@@ -84,10 +82,15 @@ func makeFolder(folder, user string) (path string, err error) {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return "", err
 	}
-	if path, err = filepath.Abs(folder); err != nil {
-		return "", err
+	// Not filepath.Abs, which would apply .. before it follows the links in the current folder's path.
+	if !filepath.IsAbs(folder) {
+		workingDir, err := os.Getwd()
+		if err != nil {
+			return "", err
+		}
+		folder = workingDir + "/" + folder
 	}
-	if path, err = filepath.EvalSymlinks(path); err != nil {
+	if path, err = filepath.EvalSymlinks(folder); err != nil {
 		return "", err
 	}
 	namespace, err := hdfs.Open(path, user)

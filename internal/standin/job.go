@@ -1,9 +1,13 @@
 package standin
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"os"
+	"os/signal"
 	"slices"
+	"strings"
 
 	"keyroute/internal/engine/output"
 	"keyroute/internal/hadoop/jobconf"
@@ -30,13 +34,19 @@ func (c *client) streaming(args []string) int {
 		fmt.Println("Usage: mapred streaming [options]\nlocalrun --help lists the options.")
 		return 0
 	}
+	signals := make(chan os.Signal, 1)
+	process.Catch(signals)
+	ctx := process.Interruptible()
 	paths := newJobPaths(c.namespace)
-	log := &jobLog{rename: paths.rename}
-	err := c.runJob(args, paths, log)
+	log := &jobLog{ctx: ctx, rename: paths.rename}
+	err := c.runJob(ctx, args, paths, log)
+	signal.Stop(signals)
+	if len(signals) > 0 {
+		process.ExitBy(<-signals) // now that all is cleaned up
+	}
 	if err == nil {
 		return 0
 	}
-	process.StopCatching() // all is cleaned up, and stderr might block
 
 	status := statusFailed
 	if launch, ok := errors.AsType[launchError](err); ok {
@@ -51,25 +61,30 @@ func (c *client) streaming(args []string) int {
 	return status
 }
 
-func (c *client) runJob(args []string, paths *jobPaths, log *jobLog) error {
+func (c *client) runJob(ctx context.Context, args []string, paths *jobPaths, log *jobLog) error {
 	options, others, err := jobconf.Parse(args, takesNoValue)
 	switch {
 	case err != nil:
-		return err
+		// The error may show the options in their right order, after the name of the command.
+		return errors.New(strings.Replace(err.Error(), "\nlocalrun ", "\nmapred streaming ", 1))
 	case len(others) > 0:
 		return fmt.Errorf("Unrecognized option: %s", others[0]) //nolint:staticcheck // Hadoop's words
 	case len(options["output"]) == 0:
 		return errors.New("-output is required")
 	}
 	outputName := options["output"][0]
-	job, err := c.newJob(options, paths)
+	if err := c.configure(options); err != nil {
+		return err
+	}
+	standalone := c.usesLocalRunner(options)
+	job, err := c.newJob(options, paths, standalone)
 	if err != nil {
 		return err
 	}
-	summary, err := streaming.Run(process.Interruptible(), streaming.Request{
+	summary, err := streaming.Run(ctx, streaming.Request{
 		Job: job, Resources: c.settings.Resources, Check: c.settings.Check, Allow: c.settings.Allow,
 		Observer: log, URI: paths.uri, Match: paths.matchInput,
-		Standalone: c.settings.Folder == "" && !c.settings.Check, // a check is of what a cluster would do
+		Standalone: standalone && !c.settings.Check, // a check is of what a cluster would do
 	})
 	if err != nil {
 		return err
@@ -78,20 +93,25 @@ func (c *client) runJob(args []string, paths *jobPaths, log *jobLog) error {
 	return nil
 }
 
+// usesLocalRunner reports whether Hadoop would run the job in the client's own process, not on YARN.
+func (c *client) usesLocalRunner(options jobconf.Options) bool {
+	framework, _ := options.Property("mapreduce.framework.name") // NewJob reports a bad property
+	return c.settings.Folder == "" || framework == "local" || slices.Contains(options["jt"], "local")
+}
+
 // newJob turns a job for the cluster into one for this machine. It changes options.
-func (c *client) newJob(options jobconf.Options, paths *jobPaths) (*jobconf.Job, error) {
-	if err := c.configure(options); err != nil {
-		return nil, err
-	}
+func (c *client) newJob(options jobconf.Options, paths *jobPaths, standalone bool) (*jobconf.Job, error) {
 	if err := paths.localize(options); err != nil {
 		return nil, err
 	}
 	// Whichever cluster the script names, the stand-in is that cluster.
 	options["fs"] = []string{"local"}
 	delete(options, "jt")
-	if c.settings.Folder == "" {
-		// Standalone Hadoop cuts input only at its blocks, whatever number of maps is asked for.
+	if standalone {
+		// The local runner cuts input only at its blocks, whatever number of maps is asked for.
 		options["jobconf"] = append(options["jobconf"], "mapreduce.job.maps=1")
+	}
+	if c.settings.Folder == "" {
 		options["D"] = slices.Insert(options["D"], 0, "fs.local.block.size=33554432")
 	}
 	job, err := jobconf.NewJob(options)

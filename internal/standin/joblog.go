@@ -1,6 +1,7 @@
 package standin
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -12,6 +13,7 @@ import (
 
 	"keyroute/internal/engine"
 	"keyroute/internal/hadoop/counter"
+	"keyroute/internal/process"
 	"keyroute/internal/streaming"
 	"keyroute/internal/text/quote"
 )
@@ -25,6 +27,7 @@ const (
 // jobLog writes to stderr the lines of Hadoop's client that scripts and frameworks parse.
 // It gives no tracking URL, which Luigi would fetch.
 type jobLog struct {
+	ctx    context.Context // once it ends, a reader who has stalled cannot hold up the clean-up
 	rename func(message string) string
 	start  streaming.Start
 }
@@ -35,7 +38,11 @@ func (l *jobLog) record(level, logger, format string, args ...any) {
 	for i, line := range lines {
 		lines[i] = quote.Line(line)
 	}
-	fmt.Fprintf(os.Stderr, "%s %s %s: %s\n", time.Now().Format("2006-01-02 15:04:05,000"), level, logger, strings.Join(lines, "\n"))
+	l.write(fmt.Sprintf("%s %s %s: %s\n", time.Now().Format("2006-01-02 15:04:05,000"), level, logger, strings.Join(lines, "\n")))
+}
+
+func (l *jobLog) write(text string) {
+	_, _ = process.Abandonable(l.ctx, func() (int, error) { return os.Stderr.WriteString(text) })
 }
 
 // explain returns localrun's own text with the script's paths, and with its later lines indented.
@@ -162,5 +169,5 @@ func (l *jobLog) failed(err error, status int) {
 		l.record("INFO", jobLogger, "Job %s failed with state FAILED due to: %s", l.start.JobID, cause)
 		l.record("ERROR", streamLogger, "Job not successful!")
 	}
-	fmt.Fprintln(os.Stderr, "Streaming Command Failed!")
+	l.write("Streaming Command Failed!\n")
 }

@@ -1,11 +1,13 @@
 package fsshell
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"slices"
 	"strings"
+	"syscall"
 
 	"keyroute/internal/standin/hdfs"
 )
@@ -49,7 +51,11 @@ func mv(s *shell, args []string) error {
 		case target.Exists():
 			return target.Errorf(exists)
 		}
-		return source.Rename(target)
+		err := source.Rename(target)
+		if errors.Is(err, syscall.EXDEV) { // local paths may be on two disks
+			return copier{shell: s, move: true}.copy(source, target)
+		}
+		return err
 	})
 }
 

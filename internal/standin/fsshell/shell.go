@@ -17,9 +17,8 @@ import (
 
 // Hadoop's exit statuses.
 const (
-	statusFailed      = 1
-	statusInterrupted = 130
-	statusUsage       = 255
+	statusFailed = 1
+	statusUsage  = 255
 )
 
 // Messages that scripts and frameworks look for.
@@ -101,7 +100,7 @@ var errStdout = errors.New("Unable to write to output stream.") //nolint:staticc
 
 // isFatal reports whether err ends the command. After any other, it goes on to its next path.
 func isFatal(err error) bool {
-	return isUsage(err) || errors.Is(err, hdfs.ErrInterrupted) || errors.Is(err, errStdout)
+	return isUsage(err) || errors.Is(err, errStdout)
 }
 
 func isUsage(err error) bool {
@@ -111,14 +110,10 @@ func isUsage(err error) bool {
 // report prints an error and sets the status.
 func (s *shell) report(err error) {
 	name := s.name
-	switch {
-	case isUsage(err):
+	s.status = statusFailed
+	if isUsage(err) {
 		name = "-" + name
 		s.status = statusUsage
-	case errors.Is(err, hdfs.ErrInterrupted):
-		s.status = statusInterrupted
-	default:
-		s.status = statusFailed
 	}
 	_ = s.stdout.Flush() // keeps the two streams in order; Run sees its error
 	fmt.Fprintf(os.Stderr, "%s: %s\n", name, quote.Line(err.Error()))

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"strings"
+	"syscall"
 )
 
 // Authority is the host and port of HDFS, where a path names none.
@@ -30,9 +31,10 @@ type Namespace struct {
 // Open returns the namespace whose HDFS is folder, an absolute path. Without a
 // folder it is that of standalone Hadoop, in which plain paths are local.
 func Open(folder, user string) (*Namespace, error) {
-	workingDir, err := os.Getwd()
+	// Not os.Getwd, whose answer may go through links: .. must be the real parent.
+	workingDir, err := syscall.Getwd()
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("cannot find the current folder: %w", err)
 	}
 	n := &Namespace{User: user, workingDir: workingDir, localByDefault: folder == "", authority: Authority}
 	if folder != "" {

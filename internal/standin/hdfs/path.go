@@ -11,7 +11,6 @@ import (
 	"strings"
 	"syscall"
 	"time"
-	"unicode"
 )
 
 // Path is a place in HDFS or on the local file system, and what was there when it was resolved.
@@ -213,14 +212,23 @@ func (p Path) wrap(err error) error {
 		return nil
 	}
 	if errno, ok := errors.AsType[syscall.Errno](err); ok {
-		cause := errno.Error()
-		return p.Errorf("%c%s", unicode.ToUpper(rune(cause[0])), cause[1:])
+		return p.Errorf("%w", capitalized{errno})
 	}
 	if strings.HasSuffix(err.Error(), "path escapes from parent") { // os.Root has no value for it
 		return p.Errorf("a link leads out of the HDFS folder; copy the data in with -put")
 	}
 	return p.Errorf("%w", err)
 }
+
+// capitalized words an error number as C does, and so as Hadoop does.
+type capitalized struct{ syscall.Errno }
+
+func (c capitalized) Error() string {
+	text := c.Errno.Error()
+	return strings.ToUpper(text[:1]) + text[1:]
+}
+
+func (c capitalized) Unwrap() error { return c.Errno }
 
 // Compare orders paths as Hadoop's client does: by their URIs, after escaping.
 func Compare(a, b Path) int { return strings.Compare(escaped(a.Absolute), escaped(b.Absolute)) }

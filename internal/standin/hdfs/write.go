@@ -10,13 +10,13 @@ import (
 	"path"
 	"strconv"
 	"syscall"
+
+	"keyroute/internal/process"
 )
 
-// ErrInterrupted reports that a signal stopped a write.
-var ErrInterrupted = errors.New("Interrupted") //nolint:staticcheck // Hadoop's word
-
 // Write creates or replaces the file with what fill writes, and creates the folders above it.
-// The file gets its name only when it is whole. After an error or a signal, it is as it was.
+// The file gets its name only when it is whole. After an error it is as it was,
+// and so it is after a signal, which ends the process.
 func (p Path) Write(fill func(*os.File) error) error {
 	// A rename would replace a device or a link, such as /dev/stdout, and not write to it.
 	if info, err := p.disk().Lstat(p.key()); err == nil && !info.Mode().IsRegular() {
@@ -26,7 +26,8 @@ func (p Path) Write(fill func(*os.File) error) error {
 	// The leading dot hides the draft from jobs, even if SIGKILL leaves it behind.
 	draft := p
 	draft.Absolute = path.Join(path.Dir(p.Absolute), "."+strconv.FormatUint(rand.Uint64(), 36)+"._COPYING_")
-	signals := catchSignals()
+	signals := make(chan os.Signal, 1)
+	process.Catch(signals)
 	defer signal.Stop(signals)
 	file, err := draft.create(os.O_CREATE | os.O_EXCL)
 	if err != nil {
@@ -34,15 +35,21 @@ func (p Path) Write(fill func(*os.File) error) error {
 	}
 	done := make(chan error, 1)
 	go func() { done <- draft.fillAndClose(file, fill) }()
+
+	var caught os.Signal
 	select {
+	case caught = <-signals:
 	case err = <-done:
 		// Ctrl-C also ends the program that feeds stdin, which looks like the end of the data.
 		// Stop returns only once a signal that has arrived is in the channel.
-		if signal.Stop(signals); len(signals) > 0 {
-			err = ErrInterrupted
+		signal.Stop(signals)
+		if len(signals) > 0 {
+			caught = <-signals
 		}
-	case <-signals:
-		err = ErrInterrupted
+	}
+	if caught != nil {
+		_ = draft.Remove() // if it stays, it is hidden
+		process.ExitBy(caught)
 	}
 	if err == nil {
 		err = draft.Rename(p)
@@ -51,17 +58,6 @@ func (p Path) Write(fill func(*os.File) error) error {
 		_ = draft.Remove() // the first error says more
 	}
 	return err
-}
-
-// catchSignals returns a channel for the signals that would end the process.
-func catchSignals() chan os.Signal {
-	signals := make(chan os.Signal, 1)
-	for _, s := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT} {
-		if !signal.Ignored(s) {
-			signal.Notify(signals, s)
-		}
-	}
-	return signals
 }
 
 // Append adds what fill writes to the end of the file, which it creates if need be.
