@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -51,7 +52,10 @@ func (t *task) explain(command *jobconf.Command, err error, log *stderrLog) erro
 		message = append(message, "| "+line)
 	}
 	machineHint := t.machineHint(failure, tail)
-	hints := []string{machineHint, t.missingFileHint(tail), command.ShellSyntax(), plan.crlfHint(command), plan.grepHint(command, failure, tail)}
+	hints := []string{
+		machineHint, t.missingFileHint(tail), command.ShellSyntax(),
+		plan.crlfHint(command), plan.grepHint(command, failure, tail), t.toleranceHint(),
+	}
 	message = append(message, slices.DeleteFunc(hints, func(hint string) bool { return hint == "" })...)
 	return &TaskError{
 		Attempt: t.attempt(), Path: plan.pathForReplay(), Replayable: !t.run.findsCulprit && checkRereadable(plan.files) == nil,
@@ -76,21 +80,45 @@ func noexecHint() string {
 	return fmt.Sprintf("tasks keep their files in %s, which is mounted noexec: set TMPDIR to a folder where programs can run", os.TempDir())
 }
 
-// missingFileHint explains a file that stderr names and that the task cannot see, or returns "".
+// notFound matches the ways in which programs say that a file is missing.
+var notFound = regexp.MustCompile(`(?i)no such file|not found|not exist|(cannot|can't|could not|couldn't|unable to|failed to) (open|find|read|locate|load)|no module named`)
+
+// missingFileHint explains a file that stderr says is missing and that the task cannot see, or returns "".
 func (t *task) missingFileHint(tail []string) string {
 	if !t.run.privateDirs {
 		return ""
 	}
-	plan := t.run.plan
-	for _, word := range wordsOf(tail) {
-		if name := plan.shippedName(word); name != "" {
-			return fmt.Sprintf("%s is shipped as %s, and the task sees only that name: use it", word, name)
+	var names []string
+	for _, line := range tail {
+		if !notFound.MatchString(line) {
+			continue
 		}
-		if plan.isUnshipped(word) {
-			return word + " is here but is not shipped, so the task cannot see it: add it to -files"
+		words := wordsOf(line)
+		names = append(names, words...)
+		if strings.Contains(line, "No module named") {
+			names = append(names, words[len(words)-1]+".py")
+		}
+	}
+	for _, name := range names {
+		if shipped := t.run.plan.shippedName(name); shipped != "" {
+			return fmt.Sprintf("%s is shipped as %s, and the task sees only that name: use it", name, shipped)
+		}
+		if t.run.plan.isUnshipped(name) {
+			return name + " is here but is not shipped, so the task cannot see it: add it to -files"
 		}
 	}
 	return ""
+}
+
+// toleranceHint says that a cluster would have gone on, if the job tolerates failed tasks. Otherwise it returns "".
+func (t *task) toleranceHint() string {
+	property := "mapreduce." + t.kind() + ".failures.maxpercent"
+	percent := t.positiveProperty(property, 0)
+	if percent == 0 {
+		return ""
+	}
+	return fmt.Sprintf("a cluster would have gone on without this task's output, if at most %d%% of the %s tasks failed (%s); localrun stops at the first",
+		percent, t.kind(), property)
 }
 
 // explainShortage adds the cure to an error that says only that this process ran out of files.

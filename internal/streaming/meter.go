@@ -2,8 +2,6 @@ package streaming
 
 import (
 	"fmt"
-	"strconv"
-	"strings"
 	"sync"
 	"time"
 
@@ -56,27 +54,18 @@ func (m *meter) startTask(t *task) (end func()) {
 	}
 }
 
+// defaultContainerMiB is the memory of a task's container in stock Hadoop.
+const defaultContainerMiB = 1024
+
 // addCommand records what one of a task's commands used.
 func (m *meter) addCommand(t *task, command *jobconf.Command, usage child.Usage) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.commandCPU += usage.CPU
-	property, limit := t.memoryLimit()
+	property := "mapreduce." + t.kind() + ".memory.mb"
+	limit := t.positiveProperty(property, defaultContainerMiB)
 	if peak := usage.PeakMemory >> 20; peak > limit && m.memoryWarning == "" {
 		m.memoryWarning = fmt.Sprintf("%s: the %s used %d MiB, and a cluster kills a task past %d MiB: keep less in memory, or raise %s",
 			t, command.Role, peak, limit, property)
 	}
-}
-
-// defaultContainerMiB is the memory of a task's container in stock Hadoop.
-const defaultContainerMiB = 1024
-
-// memoryLimit returns the memory of the task's container, and the property that sets it.
-func (t *task) memoryLimit() (property string, mebibytes int64) {
-	property = "mapreduce." + t.kind() + ".memory.mb"
-	mebibytes, err := strconv.ParseInt(strings.TrimSpace(t.job.Properties[property]), 10, 64)
-	if err != nil || mebibytes <= 0 {
-		return property, defaultContainerMiB
-	}
-	return property, mebibytes
 }

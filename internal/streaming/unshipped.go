@@ -11,10 +11,10 @@ import (
 
 // This file explains the files that a job names and that its tasks would not find on a cluster.
 
-// wordsOf cuts commands or messages into the words that could be file names.
-func wordsOf(texts []string) []string {
+// wordsOf cuts an argument or a message into the words that could be file names.
+func wordsOf(text string) []string {
 	isBreak := func(c rune) bool { return strings.ContainsRune(" \t'\"`:=,;()<>|", c) }
-	return strings.FieldsFunc(strings.Join(texts, " "), isBreak)
+	return strings.FieldsFunc(text, isBreak)
 }
 
 // isUnshipped reports whether name is a file in the caller's folder that would not be in a task's.
@@ -73,7 +73,7 @@ func (p *plan) filesNamedBy(arguments []string) (names []string) {
 		if i == 0 && p.taskDir() != "" {
 			continue // the program was found, in the task's folder or on PATH
 		}
-		for _, word := range wordsOf([]string{argument}) {
+		for _, word := range wordsOf(argument) {
 			looksLikeFile := word == argument || strings.ContainsAny(word, "./")
 			isInput := func(file input.File) bool { return file.Path == word }
 			if looksLikeFile && p.isUnshipped(word) && !slices.ContainsFunc(p.files, isInput) {

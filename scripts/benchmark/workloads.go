@@ -98,6 +98,7 @@ func workloads(rows int) []workload {
 			name: "sort-spill", title: "`cat`/`cat` sort, 10x the rows and keys in 128 MiB", inputs: large, order: byKey,
 			ours: localrun(sortJob + " -memory 128MiB"), target: 2, peers: []contender{gnuSort("-S 128M").slowly()},
 		},
+		checkWorkload(short),
 		{
 			name: "pipe-10k", title: "`mapper | sort | reducer`, 10,000 keys", inputs: log10k,
 			ours: pipe("mapper", "reducer"), target: 12, peers: []contender{mawkPipe},
