@@ -15,6 +15,8 @@ import (
 	"syscall"
 
 	"golang.org/x/sync/errgroup"
+
+	"keyroute/internal/hadoop/uri"
 )
 
 // PartName returns the name of a partition's file.
@@ -50,7 +52,7 @@ func stage(path string) (f *Folder, err error) {
 	f = &Folder{name: path}
 	near := os.TempDir()
 	if path != "" {
-		if f.target, err = filepath.Abs(path); err != nil {
+		if f.target, err = uri.Absolute(path); err != nil {
 			return nil, err
 		}
 		if _, err := os.Lstat(f.target); err == nil {
