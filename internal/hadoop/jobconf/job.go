@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -124,13 +123,7 @@ func (j *Job) readCommands(o Options, r *reader) {
 			r.fail("-%s is empty", role)
 			return nil
 		}
-		// A program that is shipped with -file may be named by its path here.
-		if path, err := filepath.Abs(c.Words[0]); err == nil && slices.ContainsFunc(o["file"], func(file string) bool {
-			file, _ = filepath.Abs(file)
-			return file == path
-		}) {
-			c.Words[0] = filepath.Base(path)
-		}
+		c.Words[0] = o.shippedName(c.Words[0])
 		j.Properties["stream."+stage+".streamprocessor"] = url.QueryEscape(text)
 		return c
 	}

@@ -81,6 +81,11 @@ func Documented(show func(name, usage string, isSwitch bool)) {
 // Parse takes Hadoop's options from args, and returns the other words in their order.
 // takesValue says which of the caller's own flags are followed by a value.
 func Parse(args []string, takesValue func(name string) bool) (o Options, others []string, err error) {
+	return parseAfter([]string{"localrun"}, args, takesValue)
+}
+
+// parseAfter is Parse for the args of any launcher, which a message may show.
+func parseAfter(launcher, args []string, takesValue func(name string) bool) (o Options, others []string, err error) {
 	o = Options{}
 	var generic, notGeneric []string // the words again, to show the right order
 	sawStreaming, firstLate := false, ""
@@ -111,7 +116,7 @@ func Parse(args []string, takesValue func(name string) bool) (o Options, others 
 	}
 	if firstLate != "" {
 		return nil, nil, process.Usagef("-%s must come before -input and the other streaming options, or Hadoop rejects it. Run:\n%s",
-			firstLate, quote.Command(slices.Concat([]string{"localrun"}, generic, notGeneric)...))
+			firstLate, quote.Command(slices.Concat(launcher, generic, notGeneric)...))
 	}
 	return o, others, nil
 }

@@ -1,0 +1,144 @@
+package jobconf
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"keyroute/internal/process"
+)
+
+// The properties that a rewrite of a command line may have to change.
+const (
+	SortOptionsProperty     = sortOptionsProperty
+	ReduceInputProperty     = reduceInputProperty
+	ReduceOutputProperty    = reduceOutputProperty
+	ReduceKeyFieldsProperty = reduceKeyFieldsProperty
+	OutputSeparatorProperty = outputSeparatorProperty
+	ExitProperty            = exitProperty
+)
+
+// TextComparators are Hadoop's own classes that order keys of text.
+var TextComparators = append([]string{textComparator}, keyFieldComparators...)
+
+// CommandLine is a Streaming command that can be changed and written out again.
+// Unlike a Job, it may use whatever Hadoop offers.
+type CommandLine struct {
+	Launcher []string // such as hadoop jar hadoop-streaming.jar
+	Options  Options
+	others   []string // the launcher's own flags
+}
+
+// ParseCommandLine reads a launcher and the options after it.
+func ParseCommandLine(words []string) (*CommandLine, error) {
+	start := slices.IndexFunc(words, func(word string) bool {
+		opt, _, _, _ := cutOption([]string{word, ""})
+		return opt != nil
+	})
+	if start < 1 {
+		return nil, process.Usagef("give a Streaming command with its options, such as localrun -input ... or hadoop jar hadoop-streaming.jar -input ...")
+	}
+	options, others, err := parseAfter(words[:start], words[start:], func(string) bool { return false })
+	return &CommandLine{words[:start], options, others}, err
+}
+
+// Words returns the command, with the options in an order that Hadoop accepts.
+func (c *CommandLine) Words() []string {
+	words := slices.Clone(c.Launcher)
+	for _, generic := range []bool{true, false} {
+		for _, opt := range options {
+			for _, value := range c.Options[opt.name] {
+				if opt.generic == generic && opt.isSwitch {
+					words = append(words, "-"+opt.name)
+				} else if opt.generic == generic {
+					words = append(words, "-"+opt.name, value)
+				}
+			}
+		}
+	}
+	return append(words, c.others...)
+}
+
+// Properties returns the job's properties, by their new names.
+func (c *CommandLine) Properties() (map[string]string, error) { return gatherProperties(c.Options) }
+
+// Set gives a property its value with -D, in place of any setting under any of its names. An empty value unsets it.
+func (c *CommandLine) Set(property, value string) {
+	for _, option := range []string{"D", "jobconf"} {
+		c.Options[option] = slices.DeleteFunc(c.Options[option], func(setting string) bool {
+			name, _, _ := strings.Cut(setting, "=")
+			name = strings.TrimSpace(name)
+			return cmp.Or(newNames[name], name) == property
+		})
+	}
+	c.Options["D"] = append(c.Options["D"], property+"="+value)
+}
+
+// Command returns the mapper, combiner or reducer as a task starts it, or "" for none or the identity.
+func (c *CommandLine) Command(role string) string {
+	text := c.Options.first(role)
+	if strings.TrimSpace(text) == "" || text == libPackage+".IdentityMapper" || text == libPackage+".IdentityReducer" {
+		return ""
+	}
+	program, _, _ := strings.Cut(text, " ")
+	return c.Options.shippedName(program) + text[len(program):]
+}
+
+// shippedName returns the name under which a task finds a program. One that is shipped with -file may be named by its path.
+func (o Options) shippedName(program string) string {
+	info, err := os.Stat(program)
+	for _, file := range o["file"] {
+		if shipped, fileErr := os.Stat(file); err == nil && fileErr == nil && os.SameFile(info, shipped) {
+			return filepath.Base(program)
+		}
+	}
+	return program
+}
+
+// WritesText reports whether the job's output format is the default one.
+func (c *CommandLine) WritesText() bool {
+	return cmp.Or(c.Options.first("outputformat"), textOutput) == textOutput
+}
+
+// ShippedPaths lists where the files and archives that the job ships come from.
+func (c *CommandLine) ShippedPaths() (paths []string) {
+	for _, option := range []string{"files", "archives", "file", "cacheFile", "cacheArchive"} {
+		for _, list := range c.Options[option] {
+			for location := range strings.SplitSeq(list, ",") {
+				path, _, _ := strings.Cut(location, "#")
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
+}
+
+// Ship adds a location to -files.
+func (c *CommandLine) Ship(location string) {
+	if list := c.Options.first("files"); list != "" {
+		c.Options["files"][0] = strings.TrimSuffix(list, ",") + "," + location
+	} else {
+		c.Options["files"] = []string{location}
+	}
+}
+
+// TakeVariable removes a variable from -cmdenv, and returns the value that a command would have seen.
+func (c *CommandLine) TakeVariable(name string) (value string, isSet bool) {
+	var kept []string
+	for _, settings := range c.Options["cmdenv"] {
+		others := slices.DeleteFunc(strings.Split(settings, " "), func(setting string) bool {
+			text, found := strings.CutPrefix(setting, name+"=")
+			if found {
+				value, isSet = text, true
+			}
+			return found
+		})
+		if len(others) > 0 {
+			kept = append(kept, strings.Join(others, " "))
+		}
+	}
+	c.Options["cmdenv"] = kept
+	return value, isSet
+}
