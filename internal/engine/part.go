@@ -11,19 +11,30 @@ import (
 type Layout struct {
 	Suffix string // picks the codec
 	Lazy   bool   // a part with no records gets no file
+
+	Names  []string // by partition; nil for part-00000 and so on
+	Header []byte   // starts every part that has records
 }
 
 // part is a part file, which is opened by its first write.
 type part struct {
 	folder  *output.Folder
 	name    string
-	lazy    bool
+	layout  Layout
 	file    *output.File
 	encoder io.WriteCloser
 }
 
 func (l Layout) newPart(folder *output.Folder, number int) *part {
-	return &part{folder: folder, name: output.PartName(number) + l.Suffix, lazy: l.Lazy}
+	return &part{folder: folder, name: l.FileName(number), layout: l}
+}
+
+// FileName returns the name of a partition's file.
+func (l Layout) FileName(partition int) string {
+	if l.Names != nil {
+		return l.Names[partition] + l.Suffix
+	}
+	return output.PartName(partition) + l.Suffix
 }
 
 func (p *part) open() error {
@@ -32,7 +43,7 @@ func (p *part) open() error {
 		return err
 	}
 	p.file = file
-	p.encoder, err = codec.Encode(p.name, file)
+	p.encoder, err = codec.Encode(p.layout.Suffix, file)
 	return err
 }
 
@@ -44,13 +55,16 @@ func (p *part) Write(data []byte) (int, error) {
 		if err := p.open(); err != nil {
 			return 0, err
 		}
+		if _, err := p.encoder.Write(p.layout.Header); err != nil {
+			return 0, err
+		}
 	}
 	return p.encoder.Write(data)
 }
 
 // finish completes the file if its task ended without err, and returns the first error.
 func (p *part) finish(err error) error {
-	if err == nil && p.file == nil && !p.lazy {
+	if err == nil && p.file == nil && !p.layout.Lazy {
 		err = p.open()
 	}
 	if p.file == nil {
