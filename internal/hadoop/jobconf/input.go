@@ -1,6 +1,7 @@
 package jobconf
 
 import (
+	"cmp"
 	"strings"
 )
 
@@ -27,8 +28,10 @@ func readInput(o Options, r *reader) Input {
 		BlockSize:    r.number(blockSizeProperty, r.number(localBlockProperty, 128<<20, 1), 1),
 	}
 	class := o.first("inputformat")
-	switch strings.TrimPrefix(class, mapredPackage+".") {
-	case "", "TextInputFormat":
+	inPackage := cmp.Or(strings.TrimPrefix(class, mapredPackage+"."), "TextInputFormat")
+	r.set("mapred.input.format.class", mapredPackage+"."+inPackage)
+	switch inPackage {
+	case "TextInputFormat":
 		in.IgnoreKey = true
 	case "KeyValueTextInputFormat":
 		// Hadoop keeps the low byte of the first character.
