@@ -1,0 +1,93 @@
+package period
+
+import (
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+)
+
+func describe(c *Clock, cell string) string {
+	p, err := c.Parse([]byte(cell))
+	if err != nil {
+		return err.Error()
+	}
+	return string(c.Label(p))
+}
+
+func TestSpellings(t *testing.T) {
+	shanghai, err := LoadZone("Asia/Shanghai")
+	if err != nil {
+		t.Fatal(err)
+	}
+	const eight = "2024-03-01T08"
+	for want, cells := range map[string][]string{
+		eight: {
+			"1709251200", "1709254799999", "1709251200.25", "2024-03-01 08:00:00", "2024-03-01T08:59:60.123", "2024-03-01T08",
+			"2024/3/1 8:00", "2024/3/1 8:00:00 AM", "2024年3月1日 08:30", "20240301080000", "202403010800", "2024-03-01 08:00:00,123",
+			"2024-03-01T00:00:00Z", "2024-02-29T19:00:00-05:00", "2024-03-01 05:45:00 +0545", "2024-03-01 00:00:00+00", "2024-03-01 00:00:00 UTC",
+			"[01/Mar/2024:00:00:00 +0000]", "Fri, 01 Mar 2024 00:00:00 GMT",
+		},
+		"2024-03-01T00":      {"2024/3/1 12:10 AM"},
+		"2024-03-01T20":      {"2024/3/1 8:00 PM"},
+		errNoHour.Error():    {"2024-03-01", "20240301"},
+		errDayOrder.Error():  {"01/03/2024 08:00", "1.3.2024"},
+		errOutOfTime.Error(): {"0000-01-01 00:00:00"},
+		errNotATime.Error():  {"", "17", "2024", "13800000001", "2023-02-29 08:00", "2024-13-01 08:00", "2024-03-01 24:00", "2024-03-01 08:00 CST", "-1709251200"},
+	} {
+		for _, cell := range cells {
+			if got := describe(NewClock(Hour, shanghai), cell); got != want {
+				t.Errorf("%q: got %s, want %s", cell, got, want)
+			}
+		}
+	}
+	for cell, want := range map[string]string{"1709251200": ErrNoZone.Error(), "2024-02-29T23:00:00-05:00": "2024-02-29", "20240301": "2024-03-01"} {
+		if got := describe(NewClock(Day, nil), cell); got != want {
+			t.Errorf("%q without a zone: got %s, want %s", cell, got, want)
+		}
+	}
+}
+
+// Times are drawn near changes of offset, where a cached offset would go stale.
+func TestEpochsAgreeWithTheTimePackage(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		name := rapid.SampledFrom([]string{"UTC", "America/New_York", "America/Sao_Paulo", "Australia/Lord_Howe", "Asia/Kathmandu", "Pacific/Apia"}).Draw(t, "zone")
+		zone, _ := LoadZone(name)
+		days, hours := NewClock(Day, zone), NewClock(Hour, zone)
+		for range 20 {
+			near := time.Unix(rapid.Int64Range(2e8, 4e9).Draw(t, "time"), 0).In(zone)
+			if _, change := near.ZoneBounds(); !change.IsZero() {
+				near = change
+			}
+			for _, shift := range []time.Duration{-time.Hour, -time.Second, 0, time.Hour, -time.Second, 23 * time.Hour} {
+				instant := near.Add(shift)
+				cell, want := strconv.FormatInt(instant.Unix(), 10), instant.Format("2006-01-02T15")
+				if day, hour := describe(days, cell), describe(hours, cell); day != want[:10] || hour != want {
+					t.Fatalf("%s: got %s and %s, want %s", cell, day, hour, want)
+				}
+			}
+		}
+	})
+}
+
+func TestOrdinaryTimesAllocateNothing(t *testing.T) {
+	clock := NewClock(Day, time.UTC)
+	for _, cell := range [][]byte{[]byte("1709251200000"), []byte("2024-03-01T08:00:00+08:00")} {
+		if n := testing.AllocsPerRun(10, func() { p, _ := clock.Parse(cell); clock.Label(p) }); n > 0 {
+			t.Errorf("%s: %v allocations", cell, n)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add("2024-03-01T08:00:00.5+08:00")
+	f.Add("1709251200")
+	f.Fuzz(func(t *testing.T, cell string) {
+		got := describe(NewClock(Day, time.UTC), cell)
+		if want, err := time.Parse(time.RFC3339, cell); err == nil && !strings.HasPrefix(got, "is not") && got != want.UTC().Format(time.DateOnly) {
+			t.Errorf("got %s, want %s", got, want.UTC())
+		}
+	})
+}
