@@ -1,6 +1,7 @@
 package main
 
 import (
+	"path/filepath"
 	"slices"
 
 	urfave "github.com/urfave/cli/v2"
@@ -12,19 +13,24 @@ import (
 	"keyroute/internal/engine/output"
 	"keyroute/internal/hadoop/partition"
 	"keyroute/internal/process"
+	"keyroute/internal/traffic"
 	"keyroute/internal/traffic/local"
 )
 
 const trafficDescription = `Sums each subscriber's traffic in one process, and writes the part files that
 mapper and reducer would under Hadoop: one for each group of --rules, sorted by key.
 mapper --help describes the rows. For a file per province, first write the rules:
-partitioner provinces > provinces.tsv. In a folder, names that start with _ or . are passed over.
+partitioner provinces > provinces.tsv.
 
+Folders are read to any depth, and ** in a glob means the same. Names that start
+with _ or . are passed over, and a file is read once however often it is named.
 The output folder appears whole or not at all, and never replaces another.
 What does not fit in --memory spills to TMPDIR.
 
 Example:
-   localrun traffic --rules carrier --input examples/traffic.log --output out`
+   localrun traffic --rules carrier --input examples/traffic.log --output out
+   localrun traffic --per day --zone Asia/Shanghai --count --format csv \
+       --input examples/traffic.log --output daily`
 
 func trafficCommand() *urfave.Command {
 	job := &local.Job{}
@@ -33,36 +39,72 @@ func trafficCommand() *urfave.Command {
 		Usage:       "run the traffic job in this process",
 		UsageText:   "localrun traffic --input PATH... --output DIR [options]",
 		Description: trafficDescription,
-		Flags: slices.Concat([]urfave.Flag{
-			&urfave.StringSliceFlag{Name: "input", KeepSpace: true, Usage: "read `PATH`: a file (.gz, .bz2, .deflate and .zst too), folder or glob, or - for stdin"},
-			&urfave.StringFlag{Name: "output", Usage: "write part files to `DIR`, which must not exist"},
-			jobflags.RulesFlag(),
-			cli.CountFlag("reducers", "write `N` part files", "one per group of --rules, else 1", partition.Max, &job.Reducers),
-		}, jobflags.Layout(&job.Layout), jobflags.Format(&job.Format), commonFlags(&job.Resources)),
+		Flags: slices.Concat(
+			[]urfave.Flag{
+				&urfave.StringSliceFlag{Name: "input", KeepSpace: true, Usage: "read `PATH`: a file, compressed or not, a folder or a glob, or - for stdin"},
+				&urfave.StringFlag{Name: "output", Usage: "write part files to `DIR`, which must not exist"},
+			},
+			jobflags.Rows(&job.Options),
+			[]urfave.Flag{
+				&urfave.StringFlag{Name: "rejects", Usage: "keep each bad row in `FILE`, with its file, line and cause", Destination: &job.Rejects},
+				cli.CountFlag("reducers", "write `N` part files", "one per group of --rules, else 1", partition.Max, &job.Reducers),
+				&urfave.BoolFlag{Name: "names", Usage: "name each file after its group of --rules", Destination: &job.Names},
+			},
+			jobflags.Format(&job.Format),
+			commonFlags(&job.Resources),
+		),
 		Action: func(c *urfave.Context) error { return runTraffic(c, job) },
 	}
 }
 
 func runTraffic(c *urfave.Context, job *local.Job) (err error) {
-	if err := cli.Require(c, "input", "output"); err != nil {
+	if err := readTrafficFlags(c, job); err != nil {
 		return err
-	}
-	if err := job.Format.CheckWidth(job.Layout.Width()); err != nil {
-		return process.Usagef("%w", err)
 	}
 	// The shell turns --input logs/*.gz into further words.
 	if job.Files, err = local.Find(append(c.StringSlice("input"), c.Args().Slice()...)); err != nil {
 		return err
 	}
-	if job.Rules, err = jobflags.Rules(c); err != nil {
-		return err
-	}
 	ctx := process.Interruptible()
 	display := report.NewDisplay(ctx, c.Bool("quiet"))
 	stop := display.Follow(&job.Progress, input.TotalSize(job.Files))
-	err = output.Write(ctx, c.String("output"), func(folder *output.Folder) error { return job.Run(ctx, folder) })
-	if stop(); err == nil {
-		display.Traffic(job)
+	var summary *local.Summary
+	err = output.Write(ctx, c.String("output"), func(folder *output.Folder) (err error) {
+		summary, err = job.Run(ctx, folder)
+		return err
+	})
+	stop()
+	if err == nil {
+		display.Traffic(job, summary)
 	}
 	return err
+}
+
+// readTrafficFlags completes job from its flags, and checks that they fit together.
+func readTrafficFlags(c *urfave.Context, job *local.Job) (err error) {
+	if err := cli.Require(c, "input", "output"); err != nil {
+		return err
+	}
+	switch byGroup := c.Bool("by-group"); {
+	case job.Names && (!c.IsSet("rules") || c.IsSet("reducers") || byGroup):
+		return process.Usagef("--names writes a file for each group: give --rules, and neither --reducers nor --by-group")
+	case byGroup && job.Reducers > 1:
+		return process.Usagef("--by-group writes one file: drop --reducers")
+	case job.Rejects != "" && filepath.Dir(job.Rejects) == filepath.Clean(c.String("output")):
+		return process.Usagef("--rejects must be outside --output, so that it is kept when the job fails")
+	}
+	if job.Rules, err = jobflags.FinishRows(c, &job.Options); err != nil {
+		return err
+	}
+	schema := traffic.SchemaOf(&job.Options)
+	if err := job.Format.Check(&schema); err != nil {
+		return process.Usagef("%w", err)
+	}
+	job.SumGroups = !c.Bool("quiet")
+	if tolerance := &job.Options.Tolerance; job.Rejects != "" && !tolerance.Skip {
+		// A bad row still fails the job, but only after every one has been kept.
+		tolerance.Skip = true
+		return tolerance.SetLimit("0")
+	}
+	return nil
 }

@@ -2,43 +2,53 @@
 package main
 
 import (
+	"io"
 	"os"
 
 	urfave "github.com/urfave/cli/v2"
 
 	"keyroute/internal/cli"
 	"keyroute/internal/cli/jobflags"
+	"keyroute/internal/process"
+	"keyroute/internal/text/failure"
 	"keyroute/internal/traffic"
 )
 
-const description = `Reads a traffic log from the files (.gz, .bz2, .deflate and .zst too) or from
-stdin, and writes key, up bytes and down bytes, separated by tabs. It sums in
-memory and flushes when that is full, so a job needs no combiner. With --rules,
-a route field comes first, which reducer drops.
+const description = `Reads a traffic log from the files, compressed or not, or from stdin, and writes
+key, up bytes and down bytes, separated by tabs. It sums in memory and flushes when
+that is full, so a job needs no combiner. With --rules, a route field comes first,
+which reducer drops. reducer needs no flag to match any of mapper's.
 
-A row has the phone number in column 2, and either eleven columns with the bytes
-in 9 and 10, or any number that end with up, down and an HTTP status.
+--key and --values choose the columns. Without them, a file's header does. Without
+a header, a row has the phone number in column 2, and either eleven columns with
+the bytes in 9 and 10, or any number that end with up, down and an HTTP status.
 
 Example:
-   mapper examples/traffic.log | LC_ALL=C sort | reducer`
+   mapper examples/traffic.log | LC_ALL=C sort | reducer
+   mapper --per day --zone Asia/Shanghai --count examples/traffic.log | LC_ALL=C sort | reducer`
 
 func main() {
-	mapper := traffic.Mapper{Memory: traffic.DefaultMemory}
+	mapper := &traffic.Mapper{Memory: traffic.DefaultMemory}
 	cli.Main(&urfave.App{
 		Name:        "mapper",
 		Usage:       "sum each subscriber's traffic in a log",
 		UsageText:   "mapper [options] [FILE...]",
 		Description: description,
-		Flags: append(jobflags.Layout(&mapper.Layout),
-			jobflags.RulesFlag(),
+		Flags: append(jobflags.Rows(&mapper.Options),
 			cli.SizeFlag("memory", "keep sums in up to `SIZE` of memory", &mapper.Memory),
+			&urfave.BoolFlag{Name: "pack", Usage: "write one line for a range of keys, which is much faster on Hadoop", Destination: &mapper.Pack},
 			&urfave.BoolFlag{Name: "no-combine", Usage: "write a line for every row, without summing", Destination: &mapper.NoCombine},
 		),
-		Action: func(c *urfave.Context) (err error) {
-			if mapper.Rules, err = jobflags.Rules(c); err != nil {
-				return err
-			}
-			return mapper.Run(c.Args().Slice(), os.Stdout)
-		},
+		Action: func(c *urfave.Context) error { return run(c, mapper) },
 	}, os.Args[1:])
+}
+
+func run(c *urfave.Context, mapper *traffic.Mapper) (err error) {
+	if mapper.Pack && mapper.NoCombine {
+		return process.Usagef("--pack writes sums, so it cannot go with --no-combine")
+	}
+	if mapper.Rules, err = jobflags.FinishRows(c, &mapper.Options); err != nil {
+		return err
+	}
+	return failure.Guard(os.Stdout, func(out io.Writer) error { return mapper.Run(c.Args().Slice(), out) })
 }

@@ -12,6 +12,7 @@ import (
 	"keyroute/internal/hadoop/partition"
 	"keyroute/internal/process"
 	"keyroute/internal/routing"
+	"keyroute/internal/routing/rules"
 )
 
 // options are the flags that choose a partitioner.
@@ -60,7 +61,7 @@ func (o *options) withRouter(run action) urfave.ActionFunc {
 		case o.keyFields != 0 || o.spec != nil:
 			return process.Usagef("--key-fields and --key-spec choose a hash, so they cannot go with --rules")
 		}
-		if r.Rules, err = jobflags.Rules(c); err != nil {
+		if r.Rules, err = rules.Load(c.String("rules")); err != nil {
 			return err
 		}
 		r.Partitions = cmp.Or(o.reducers, len(r.Rules.Groups))

@@ -2,19 +2,21 @@
 package main
 
 import (
+	"io"
 	"os"
 
 	urfave "github.com/urfave/cli/v2"
 
 	"keyroute/internal/cli"
 	"keyroute/internal/cli/jobflags"
+	"keyroute/internal/text/failure"
 	"keyroute/internal/traffic"
 )
 
-const description = `Reads mapper's lines from the files (.gz, .bz2, .deflate and .zst too) or from
-stdin, and writes each key with its sums and their total. The input must be sorted
-as bytes: in a pipe, that takes LC_ALL=C sort. A ranking of more than 128 MiB
-spills to TMPDIR.
+const description = `Reads mapper's lines from the files, compressed or not, or from stdin, and writes
+each key with its sums and their total. The lines describe themselves, so no flag
+has to match mapper's. They must be sorted as bytes: in a pipe, that takes
+LC_ALL=C sort. A ranking of more than 128 MiB spills to TMPDIR.
 
 Example:
    mapper examples/traffic.log | LC_ALL=C sort | reducer --top 3`
@@ -27,6 +29,8 @@ func main() {
 		UsageText:   "reducer [options] [FILE...]",
 		Description: description,
 		Flags:       jobflags.Format(&format),
-		Action:      func(c *urfave.Context) error { return traffic.RunReducer(&format, c.Args().Slice(), os.Stdout) },
+		Action:      func(c *urfave.Context) error {
+			return failure.Guard(os.Stdout, func(out io.Writer) error { return traffic.RunReducer(&format, c.Args().Slice(), out) })
+		},
 	}, os.Args[1:])
 }

@@ -1,4 +1,8 @@
 // Package traffic is the map and reduce steps of the traffic job.
+//
+// Mapper reads rows (package rows), sums them, and writes lines. RunReducer parses
+// those lines, sums each key's, and hands the sums to Totals, which writes the output.
+// Package local joins rows to Totals directly, in one process.
 package traffic
 
 import (
@@ -6,7 +10,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strconv"
 
 	"keyroute/internal/engine/input"
 	"keyroute/internal/engine/tally"
@@ -23,102 +26,135 @@ const DefaultMemory = 128 << 20
 
 // Mapper is the mapper command.
 type Mapper struct {
-	rows.Layout
+	Options   rows.Options
 	Rules     *rules.Rules
 	Memory    int
 	NoCombine bool
+	Pack      bool
 }
+
+// GroupNamer returns the rows.Options.GroupOf that sums by the groups of some rules.
+func GroupNamer(r *rules.Rules) func(key []byte) []byte {
+	names := make([][]byte, len(r.Groups))
+	for i, group := range r.Groups {
+		names[i] = []byte(KeyOfGroup(group))
+	}
+	return func(key []byte) []byte { return names[r.Partition(key)] }
+}
+
+// KeyOfGroup returns the key under which a group is summed.
+func KeyOfGroup(group rules.Group) string { return spaceForControls(group.Name) }
 
 // Run reads the named files, or stdin, and writes each key with its sums.
 func (m *Mapper) Run(paths []string, stdout io.Writer) error {
-	routing, err := newRouting(m.Rules)
+	if err := checkJobIsVisible(); err != nil {
+		return err
+	}
+	routing, err := m.newRouting()
 	if err != nil {
 		return err
 	}
-	out := &mapWriter{routing: routing, lineWriter: lineWriter{to: stdout}}
-	table := tally.New(m.Width(), m.Memory, routing.partitionOf, out)
-	defer table.Close()
-	scanner := rows.NewScanner(&m.Layout, table.Add)
+	schema := SchemaOf(&m.Options)
+	writer := &mapWriter{routing: routing, lineBuffer: lineBuffer{out: stdout}, lineEnd: schema.lineEnd()}
 	if m.NoCombine {
-		scanner = rows.NewScanner(&m.Layout, func(rows *tally.Batch) error { return out.Add(unrouted, rows) })
+		if err := m.scan(paths, writer.addUnsorted); err != nil {
+			return err
+		}
+		return writer.Flush()
 	}
-	err = input.ReadAll(context.Background(), paths, func(text *input.Text) error {
-		return scanFile(scanner, text)
+	var sink tally.Sink = writer
+	if m.Pack {
+		sink = &packer{mapWriter: writer, textKeys: m.Options.TextKey || m.Options.GroupOf != nil}
+	}
+	table := tally.New(schema.width(), m.Memory, routing.partitionOf, sink)
+	defer table.Close()
+	if err := m.scan(paths, table.Add); err != nil {
+		return err
+	}
+	return table.Flush()
+}
+
+// scan passes the rows of the input to add, and reports what became of its lines.
+func (m *Mapper) scan(paths []string, add func(*tally.Batch) error) error {
+	scanner := rows.NewScanner(&m.Options, add)
+	var total rows.Counts
+	err := input.ReadAll(context.Background(), paths, func(text *input.Text) error {
+		counts, err := m.scanFile(scanner, text)
+		if err == nil {
+			total.Add(counts)
+		}
+		return err
 	})
 	if err != nil {
 		return err
 	}
-	tolerated := int64(0)
 	if taskenv.InJob() {
-		tolerated = rows.TaskTolerance
-		scanner.Report(os.Stderr)
+		total.Report(os.Stderr)
 	}
-	if err := scanner.CheckUsable(tolerated); err != nil {
+	if err := m.Options.Tolerance.Check(&total); err != nil {
 		return err
 	}
-	if scanner.Bad > 0 || !taskenv.InJob() && scanner.Used < scanner.Lines() {
-		fmt.Fprintln(os.Stderr, "mapper:", quote.Message(scanner.String()))
+	if total.Bad > 0 || !taskenv.InJob() && total.Used < total.Lines() {
+		fmt.Fprintln(os.Stderr, "mapper:", quote.Message(total.String()))
 	}
-	if err := table.Flush(); err != nil {
-		return err
-	}
-	return out.Flush()
+	return nil
 }
 
-func scanFile(scanner *rows.Scanner, text *input.Text) error {
-	place := rows.Place{File: text.Path, Line: 1}
-	if file := taskenv.Property("mapreduce.map.input.file"); file != "" && text.Path == input.Stdin.Path {
-		place.File = file
-		place.SplitStart, _ = strconv.ParseInt(taskenv.Property("mapreduce.map.input.start"), 10, 64)
-		if text.WasUTF16 {
-			return fmt.Errorf("%s is UTF-16, which Streaming garbles before a mapper sees it: convert it to UTF-8, or use localrun traffic", file)
-		}
+func (m *Mapper) scanFile(scanner *rows.Scanner, text *input.Text) (*rows.Counts, error) {
+	if text.Path == input.Stdin.Path && taskenv.InJob() {
+		return scanSplit(scanner, text, m.Options.Tolerance)
 	}
-	return scanner.Read(place, text)
+	counts, err := scanner.Read(rows.Source{Place: rows.Place{File: text.Path}}, text)
+	if err != nil {
+		return nil, err
+	}
+	return counts, counts.CheckUsable(text.Path)
 }
 
-// mapWriter writes lines of route field, key and values.
+// mapWriter writes a line for each row: route field, key, sums and tag.
 type mapWriter struct {
 	routing
-	lineWriter
+	lineBuffer
+	lineEnd string
+	sums    []uint64
 }
 
-// Add writes rows. Those of partition unrouted are routed one by one.
+// Add writes rows that all go to one partition.
 func (w *mapWriter) Add(partition int, rows *tally.Batch) error {
-	values, line := make([]uint64, len(rows.Values)), w.pending
-	var buffer [16]byte
+	field := w.field(partition)
+	return w.write(rows, func([]byte) string { return field })
+}
+
+// addUnsorted writes rows as they were read.
+func (w *mapWriter) addUnsorted(rows *tally.Batch) error {
+	if w.fields == nil {
+		return w.Add(0, rows)
+	}
+	return w.write(rows, func(key []byte) string { return w.field(w.partitionOf(key)) })
+}
+
+func (w *mapWriter) write(rows *tally.Batch, fieldOf func(key []byte) string) error {
+	line, isRouted := w.pending, w.fields != nil
+	var digits [16]byte
 	for row := range rows.Len() {
-		key := rows.Key(row, &buffer)
-		if len(w.fields) > 1 && partition == unrouted {
-			line = append(line, w.fields[w.partitionOf(key)]...)
-		} else if field := w.fields[max(partition, 0)]; field != "" {
-			line = append(line, field...)
+		key := rows.Key(row, &digits)
+		if isRouted {
+			line = append(line, fieldOf(key)...)
 		}
-		rows.Row(row, values)
-		line = append(decimal.AppendCells(short.Append(line, key), values), '\n')
+		line = w.appendRow(line, key, rows, row)
+		if len(w.lineEnd) == 1 { // appending one byte is much quicker than appending a string
+			line = append(line, '\n')
+		} else {
+			line = append(line, w.lineEnd...)
+		}
 	}
-	return w.hold(line)
+	return w.update(line)
 }
 
-const unrouted = -1
-
-// lineWriter buffers lines that are built in place, by appending to pending.
-type lineWriter struct {
-	to      io.Writer
-	pending []byte
-}
-
-func (w *lineWriter) hold(pending []byte) error {
-	if w.pending = pending; len(w.pending) < 128<<10 {
-		return nil
+func (w *mapWriter) appendRow(line, key []byte, rows *tally.Batch, row int) []byte {
+	if w.sums == nil {
+		w.sums = make([]uint64, len(rows.Values))
 	}
-	return w.Flush()
-}
-
-func (w *lineWriter) Flush() (err error) {
-	if len(w.pending) > 0 {
-		_, err = w.to.Write(w.pending)
-	}
-	w.pending = w.pending[:0]
-	return err
+	rows.Row(row, w.sums)
+	return decimal.AppendCells(short.Append(line, key), w.sums)
 }

@@ -10,51 +10,92 @@ import (
 	"keyroute/internal/hadoop/taskenv"
 	"keyroute/internal/routing/route"
 	"keyroute/internal/routing/rules"
+	"keyroute/internal/traffic/rows"
 )
 
-// routing is what mapper puts before each key.
+// routing is how mapper's lines get to their reducers.
 type routing struct {
 	partitionOf partition.Func
-	fields      []string // by partition, each with its tab
+	fields      []string // route fields by partition, each with its tab; nil if lines have none
+	// hashed is set if packed lines must go where the job's own partitioner would send their keys.
+	hashed *partition.Scheme
 }
 
-var noRouting = routing{partition.Hash(1), []string{""}}
+var noRouting = routing{partitionOf: partition.Hash(1)}
+
+func (r *routing) field(partition int) string {
+	if r.fields == nil {
+		return ""
+	}
+	return r.fields[partition]
+}
+
+// RulesPartitioner returns the partitioner that matches rules against the first part of a key.
+func RulesPartitioner(r *rules.Rules, reducers int, o *rows.Options) (partition.Func, error) {
+	partitionOf, err := r.For(reducers)
+	if err != nil || !o.IsCompound() {
+		return partitionOf, err
+	}
+	return func(key []byte) int { return partitionOf(rows.FirstPart(key)) }, nil
+}
 
 // newRouting prepares the route fields for the job that this process is in, or
 // for a pipe, and fails if that job would send keys to the wrong reducers.
-func newRouting(rules *rules.Rules) (routing, error) {
+func (m *Mapper) newRouting() (routing, error) {
+	byGroup := m.Options.GroupOf != nil
 	if taskenv.Property(partition.ReducersProperty) == "" {
-		if rules == nil {
+		if m.Rules == nil || byGroup {
 			return noRouting, nil
 		}
-		return routeBy(rules, len(rules.Groups))
+		return m.routeByRules(len(m.Rules.Groups))
 	}
 	scheme, err := partition.SchemeOf(taskenv.Property)
-	foreign := errors.As(err, new(partition.ForeignClassError))
+	isForeign := errors.As(err, new(partition.ForeignClassError))
 	switch {
-	case err != nil && !foreign:
+	case err != nil && !isForeign:
 		return routing{}, err
-	case scheme.Reducers <= 1, rules == nil && foreign:
+	case scheme.Reducers <= 1:
 		return noRouting, nil
-	case rules == nil:
-		if !keepsKeysWhole(scheme) {
-			return routing{}, fmt.Errorf("this job would send one key to several reducers, because its keys include values: drop -D %s, or give mapper --rules", partition.KeyFieldsProperty)
-		}
-		return noRouting, nil
+	case m.Rules == nil:
+		return m.routeByJob(scheme, isForeign)
+	case byGroup:
+		return routeToFirst(scheme, isForeign)
 	}
-	r, err := routeBy(rules, scheme.Reducers)
-	if err == nil && (foreign || !r.arrives(scheme)) {
+	r, err := m.routeByRules(scheme.Reducers)
+	if err == nil && (isForeign || !r.arrives(scheme)) {
 		err = misrouted(scheme.Reducers)
 	}
 	return r, err
 }
 
-func routeBy(rules *rules.Rules, reducers int) (r routing, err error) {
-	r.partitionOf, err = rules.For(reducers)
-	for group := range min(len(rules.Groups), reducers) {
+func (m *Mapper) routeByRules(reducers int) (r routing, err error) {
+	r.partitionOf, err = RulesPartitioner(m.Rules, reducers, &m.Options)
+	for group := range min(len(m.Rules.Groups), reducers) {
 		r.fields = append(r.fields, route.Field(group, reducers)+"\t")
 	}
 	return r, err
+}
+
+// routeByJob leaves each key to the job's own partitioner.
+func (m *Mapper) routeByJob(scheme partition.Scheme, isForeign bool) (routing, error) {
+	switch {
+	case isForeign && m.Pack:
+		return routing{}, errCannotPack
+	case !isForeign && !keepsKeysWhole(scheme):
+		return routing{}, fmt.Errorf("this job would send one key to several reducers, because its keys include values: drop -D %s, or give mapper --rules", partition.KeyFieldsProperty)
+	case m.Pack:
+		return routing{partitionOf: scheme.Func(), hashed: &scheme}, nil
+	}
+	return noRouting, nil
+}
+
+// routeToFirst sends every line to the first reducer, so that the groups make one table.
+func routeToFirst(scheme partition.Scheme, isForeign bool) (routing, error) {
+	r := routing{partitionOf: partition.Hash(1), fields: []string{route.Field(0, scheme.Reducers) + "\t"}}
+	if isForeign || !r.arrives(scheme) {
+		return r, fmt.Errorf("--by-group writes one table, but this job has %d reducers: pass -D %s=1", scheme.Reducers, partition.ReducersProperty)
+	}
+	return r, nil
 }
 
 // Rather than list the properties that are right, the checks below send some

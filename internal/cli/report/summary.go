@@ -2,11 +2,9 @@ package report
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/dustin/go-humanize"
 
-	"keyroute/internal/engine/output"
 	"keyroute/internal/text/quote"
 	"keyroute/internal/traffic/local"
 )
@@ -14,21 +12,81 @@ import (
 // maxRows keeps a summary on one screen.
 const maxRows = 40
 
-// Traffic sums up a finished traffic job.
-func (d *Display) Traffic(job *local.Job) {
-	d.Printf("%s", &job.Counts)
-	keyWidth := len(humanize.Comma(job.Counts.Used))
-	for p := range job.Parts[:min(len(job.Parts), maxRows)] {
-		group := ""
-		if job.Rules != nil && len(job.Parts) == 1 && len(job.Rules.Groups) > 1 {
-			group = "(all groups)"
-		} else if job.Rules != nil && p < len(job.Rules.Groups) {
-			group = quote.Line(job.Rules.Groups[p].Name)
-		}
-		keys, size := humanize.Comma(job.Parts[p].Keys.Load()), humanize.Bytes(uint64(job.Parts[p].Bytes.Load()))
-		d.write(strings.TrimRight(fmt.Sprintf("  %s  %*s keys %7s  %s", output.PartName(p), keyWidth, keys, size, group), " "))
+// Traffic sums up a finished traffic job. Even a quiet Display tells of skipped rows.
+func (d *Display) Traffic(job *local.Job, summary *local.Summary) {
+	if summary.Counts.Bad > 0 {
+		d.insist(summary.Counts.String())
+	} else {
+		d.Printf("%s", &summary.Counts)
 	}
-	d.more(len(job.Parts))
+	if d.quiet {
+		return
+	}
+	groups := describeGroups(summary.Groups)
+	// Each group stands beside its file, unless they all share one.
+	sharesFile := len(summary.Parts) < len(groups)
+	keyWidth := len(humanize.Comma(summary.Counts.Used))
+	for p, part := range summary.Parts[:min(len(summary.Parts), maxRows)] {
+		size := fmt.Sprintf("%*s keys %7s", keyWidth, humanize.Comma(part.Keys), humanize.Bytes(uint64(part.Bytes)))
+		switch {
+		case job.Names: // names differ in length, so they go last
+			d.write(fmt.Sprintf("  %s  %s  %s", size, groups[p], quote.Line(part.Name)))
+		case !sharesFile && p < len(groups):
+			d.write(fmt.Sprintf("  %s  %s  %s  %s", part.Name, size, groups[p], quote.Line(summary.Groups[p].Name)))
+		default:
+			d.write(fmt.Sprintf("  %s  %s", part.Name, size))
+		}
+	}
+	d.more(len(summary.Parts))
+	if sharesFile {
+		d.listGroups(summary.Groups, groups)
+	}
+	d.unmatched(job, summary)
+}
+
+// describeGroups returns each group's traffic and its share, all of one width.
+func describeGroups(groups []local.Group) (descriptions []string) {
+	var total float64
+	for _, group := range groups {
+		total += group.Traffic
+	}
+	width := len(humanize.Commaf(total))
+	for _, group := range groups {
+		descriptions = append(descriptions, fmt.Sprintf("traffic %*s %5.1f%%", width, humanize.Commaf(group.Traffic), 100*group.Traffic/max(total, 1)))
+	}
+	return descriptions
+}
+
+// listGroups shows the groups that have keys.
+func (d *Display) listGroups(groups []local.Group, descriptions []string) {
+	shown := 0
+	for i, group := range groups {
+		if group.Keys == 0 {
+			continue
+		}
+		shown++
+		if shown <= maxRows {
+			d.write(fmt.Sprintf("    %s  %s", descriptions[i], quote.Line(group.Name)))
+		}
+	}
+	d.more(shown)
+}
+
+// unmatched tells what share of the keys matched no rule.
+func (d *Display) unmatched(job *local.Job, summary *local.Summary) {
+	if summary.Unmatched == 0 {
+		return
+	}
+	var keys int64
+	for _, group := range summary.Groups {
+		keys += group.Keys
+	}
+	noun := "subscribers"
+	if job.Options.HasTextKeys() {
+		noun = "keys"
+	}
+	d.write(fmt.Sprintf("  %s of %s %s (%.1f%%) matched no rule",
+		humanize.Comma(summary.Unmatched), humanize.Comma(keys), noun, 100*float64(summary.Unmatched)/float64(keys)))
 }
 
 func (d *Display) more(rows int) {

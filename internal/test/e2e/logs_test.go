@@ -36,20 +36,25 @@ func read(t *testing.T, path ...string) string {
 func TestLogsAsPeopleSaveThem(t *testing.T) {
 	dir := filepath.Join(testbin.Root, "internal/test/e2e/testdata/logs")
 	var cases []struct {
-		File, About, Want, Error string
-		Args                     []string
+		File, Then, About, Want, Error string
+		Args                           []string
 	}
 	if err := json.Unmarshal([]byte(read(t, dir, "index.json")), &cases); err != nil || len(cases) == 0 {
 		t.Fatal(err)
 	}
 	for _, c := range cases {
+		args := append(c.Args, filepath.Join(dir, c.File))
+		if c.Then != "" {
+			args = append(args, filepath.Join(dir, c.Then))
+		}
 		for _, script := range []string{
-			`localrun traffic "$@" --input "$0" --output out || { ls -A; exit 1; }; cat out/part-*`,
-			`mapper "$@" "$0" | LC_ALL=C sort | reducer`,
-			`mapper --no-combine "$@" "$0" | LC_ALL=C sort | reducer`,
+			`localrun traffic --input /dev/null "$@" --output out || { ls -A; exit 1; }; cat out/part-*`,
+			`mapper "$@" | LC_ALL=C sort | reducer`,
+			`mapper --no-combine "$@" | LC_ALL=C sort | reducer`,
 		} {
-			stdout, stderr, err := bash(t, t.TempDir(), strings.ReplaceAll(script, `"$0"`, "'"+filepath.Join(dir, c.File)+"'"), c.Args...)
-			if c.Want == "" {
+			// A case with both an error and totals may give either.
+			stdout, stderr, err := bash(t, t.TempDir(), script, args...)
+			if c.Want == "" || c.Error != "" && err != nil {
 				if err == nil || stdout != "" || !regexp.MustCompile("(?i)"+c.Error).MatchString(stderr) {
 					t.Errorf("%s: %s\nwant only an error with /%s/, got %v\n%s%s", c.About, script, c.Error, err, stdout, stderr)
 				}

@@ -3,68 +3,88 @@ package local
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os"
-	"strings"
 
+	"keyroute/internal/engine"
 	"keyroute/internal/engine/input"
 	"keyroute/internal/hadoop/partition"
+	"keyroute/internal/traffic"
+	"keyroute/internal/traffic/rows"
 )
 
 // splitSize is small so that the workers finish together. A split costs only an open file.
-const splitSize = 8 << 20
+var splitSize int64 = 8 << 20
 
-// Find returns the files that the --input paths stand for. A path that exists
-// is taken as it is; any other is read as Streaming would, with commas and globs.
-func Find(patterns []string) ([]input.File, error) {
-	var files []input.File
-	var err error
-	for i := 0; i < len(patterns) && err == nil; i++ {
-		var more []input.File
-		if _, statErr := os.Stat(patterns[i]); patterns[i] == "-" {
-			more = []input.File{input.Stdin}
-		} else if statErr == nil {
-			more, err = input.List(patterns[i:i+1], false)
-		} else {
-			more, err = input.Glob(patterns[i], false)
-		}
-		files = append(files, more...)
-	}
-	if nested := (input.NestedError{}); errors.As(err, &nested) {
-		return nil, fmt.Errorf("%w: name the files with a pattern, as in --input 'logs/*/*.gz'", err)
-	}
-	if err == nil && len(files) == 0 {
-		return nil, fmt.Errorf("no input file in %s; names that start with _ or . are passed over", strings.Join(patterns, ", "))
-	}
-	return files, err
+// plan is what a job decides before it reads any row.
+type plan struct {
+	splits      []split
+	reducers    int
+	partitionOf partition.Func
+	schema      traffic.Schema
+	layout      engine.Layout
 }
 
-// plan chooses the partitioner and the splits.
-func (j *Job) plan(ctx context.Context) (err error) {
-	if j.Rules == nil {
-		j.Reducers = cmp.Or(j.Reducers, 1)
-		j.partitionOf = partition.Hash(j.Reducers)
-	} else {
-		j.Reducers = cmp.Or(j.Reducers, len(j.Rules.Groups))
-		if j.partitionOf, err = j.Rules.For(j.Reducers); err != nil {
-			return fmt.Errorf("--reducers: %w", err)
+// split is the input of a map task.
+type split struct {
+	input.Split
+	layout *rows.Layout // of its file; nil if the split starts the file, and so can choose it
+}
+
+func (j *Job) plan(ctx context.Context) (*plan, error) {
+	p := &plan{schema: traffic.SchemaOf(&j.Options)}
+	if err := j.planPartitions(p); err != nil {
+		return nil, err
+	}
+	p.layout.Header = j.Format.Header(&p.schema)
+	if j.Names {
+		p.layout.Names = j.Rules.FileNames()
+		if j.Format.Style == traffic.CSV {
+			p.layout.Suffix = ".csv"
 		}
 	}
 	for _, file := range j.Files {
-		splits := file.Cut(splitSize)
-		if len(splits) > 1 {
-			err := file.Whole().ReadDecoded(ctx, nil, func(text *input.Text) error {
-				if text.WasUTF16 {
-					splits = []input.Split{file.Whole()}
-				}
-				return nil
-			})
-			if err != nil {
-				return err
-			}
+		splits, err := j.cut(ctx, file)
+		if err != nil {
+			return nil, err
 		}
-		j.splits = append(j.splits, splits...)
+		p.splits = append(p.splits, splits...)
+	}
+	return p, nil
+}
+
+func (j *Job) planPartitions(p *plan) (err error) {
+	if j.Rules == nil || j.Options.GroupOf != nil {
+		p.reducers = cmp.Or(j.Reducers, 1)
+		p.partitionOf = partition.Hash(p.reducers)
+		return nil
+	}
+	p.reducers = cmp.Or(j.Reducers, len(j.Rules.Groups))
+	if p.partitionOf, err = traffic.RulesPartitioner(j.Rules, p.reducers, &j.Options); err != nil {
+		return fmt.Errorf("--reducers: %w", err)
 	}
 	return nil
+}
+
+// cut divides a file into splits. If there are several, it reads the file's head for the later ones.
+func (j *Job) cut(ctx context.Context, file input.File) ([]split, error) {
+	whole := []split{{Split: file.Whole()}}
+	pieces := file.Cut(splitSize)
+	if len(pieces) == 1 {
+		return whole, nil
+	}
+	var layout *rows.Layout
+	var isUTF16 bool
+	err := file.Whole().ReadDecoded(ctx, nil, func(text *input.Text) (err error) {
+		isUTF16 = text.WasUTF16
+		layout, err = rows.ChooseLayout(&j.Options, file.Path, text)
+		return err
+	})
+	if err != nil || isUTF16 {
+		return whole, err
+	}
+	splits := []split{{Split: pieces[0]}}
+	for _, piece := range pieces[1:] {
+		splits = append(splits, split{piece, layout})
+	}
+	return splits, nil
 }

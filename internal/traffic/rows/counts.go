@@ -1,7 +1,6 @@
 package rows
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -9,38 +8,12 @@ import (
 	"strings"
 
 	"keyroute/internal/hadoop/counter"
-	"keyroute/internal/text/quote"
 )
 
-// Place locates a line.
-type Place struct {
-	File string
-	// Line counts from 1, from the start of the split at byte SplitStart.
-	Line, SplitStart int64
-	// Split orders the splits of a job.
-	Split int
-}
-
-func (p Place) String() string {
-	if p.SplitStart > 0 {
-		return fmt.Sprintf("%s: line %d of the split at byte %d", quote.Line(p.File), p.Line, p.SplitStart)
-	}
-	return fmt.Sprintf("%s:%d", quote.Line(p.File), p.Line)
-}
-
-// BadRow is a line that breaks the row rules.
+// BadRow is a line that was skipped.
 type BadRow struct {
 	Place
-	fault
-	excerpt string
-}
-
-func newBadRow(place Place, line []byte, f *fault) *BadRow {
-	return &BadRow{place, *f, quote.Excerpt(line)}
-}
-
-func (b *BadRow) Error() string {
-	return fmt.Sprintf("%s: %s\nrow: %s\ncure: %s; to leave out such rows, pass --on-bad skip", b.Place, b.what, b.excerpt, b.cure)
+	Why string
 }
 
 const shownBadRows = 5
@@ -49,7 +22,9 @@ const shownBadRows = 5
 type Counts struct {
 	Used, Blank, Headings, Bad int64
 	// Shown is the first few bad rows.
-	Shown []*BadRow
+	Shown []BadRow
+	// HasHeader is set in the counts of a source that starts with a header.
+	HasHeader bool
 
 	byCause map[cause]int64
 }
@@ -57,10 +32,10 @@ type Counts struct {
 // Lines returns how many lines were read.
 func (c *Counts) Lines() int64 { return c.Used + c.Blank + c.Headings + c.Bad }
 
-func (c *Counts) skip(place Place, line []byte, f *fault) {
+func (c *Counts) skip(place Place, f *fault) {
 	c.countBad(f.cause, 1)
 	if len(c.Shown) < shownBadRows {
-		c.Shown = append(c.Shown, newBadRow(place, line, f))
+		c.Shown = append(c.Shown, BadRow{place, f.what})
 	}
 }
 
@@ -72,23 +47,25 @@ func (c *Counts) countBad(why cause, n int64) {
 	c.Bad += n
 }
 
-// Add adds the counts of another Scanner.
-func (c *Counts) Add(other *Counts) {
-	c.Used, c.Blank, c.Headings = c.Used+other.Used, c.Blank+other.Blank, c.Headings+other.Headings
-	for cause, n := range other.byCause {
+// Add adds the counts of the lines that follow.
+func (c *Counts) Add(next *Counts) {
+	c.Used += next.Used
+	c.Blank += next.Blank
+	c.Headings += next.Headings
+	for cause, n := range next.byCause {
 		c.countBad(cause, n)
 	}
-	c.Shown = append(c.Shown, other.Shown...)
-	slices.SortFunc(c.Shown, func(a, b *BadRow) int { return cmp.Or(cmp.Compare(a.Split, b.Split), cmp.Compare(a.Line, b.Line)) })
+	c.Shown = append(c.Shown, next.Shown...)
 	c.Shown = c.Shown[:min(len(c.Shown), shownBadRows)]
 }
 
-// CheckUsable fails if no row was used although more than tolerated lines had text.
-func (c *Counts) CheckUsable(tolerated int64) error {
-	if c.Used > 0 || c.Headings+c.Bad <= tolerated {
+// CheckUsable fails if the counts, which are those of one file, have text but no row.
+// Such a file is in another layout or is no log, so it is never skipped.
+func (c *Counts) CheckUsable(file string) error {
+	if c.Used > 0 || c.Headings+c.Bad == 0 {
 		return nil
 	}
-	return fmt.Errorf("no usable row: %s\ncure: %s, or pass --separator", c, nameColumns)
+	return fmt.Errorf("%s: no usable row in %s\ncure: leave the file out, or %s, or pass --separator", file, c, nameColumns)
 }
 
 // String sums the counts up in one line, followed by one for each bad row shown.
@@ -106,7 +83,7 @@ func (c *Counts) String() string {
 		text += " (" + strings.Join(causes, ", ") + ")"
 	}
 	for _, row := range c.Shown {
-		text += fmt.Sprintf("\n%s: %s", row.Place, row.what)
+		text += fmt.Sprintf("\n%s: %s", row.Place, row.Why)
 	}
 	return text
 }

@@ -1,27 +1,134 @@
-// Package rows reads the rows of a traffic log.
 package rows
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+)
 
-// Layout says how rows are read. Columns count from 1, or back from the end if negative.
+// Layout says how the rows of one file are read. It does not change once it is chosen.
 type Layout struct {
-	Key       int   // 0 for the usual one
-	Values    []int // nil for the up and down bytes of the usual layouts
-	TextKey   bool
-	Separator string // "" to let each line decide
-	SkipBad   bool
+	columns
+	header    *header // nil if the file has none
+	headLines int     // how many lines stand above the first row
+
+	// byHeader is set if the columns could not be found without the header.
+	// Every row must then be as wide as the header.
+	byHeader bool
+	// standard is set if the values are those of the standard layouts. Rows may then
+	// differ in width, and each must show that it is in one of those layouts.
+	standard bool
+	typical  shape // of the first rows, if standard is set
+	// assumedKey is set if neither a flag nor a header says that the key is a phone number.
+	assumedKey bool
 }
 
-// keyColumn returns the column of the key.
-func (l *Layout) keyColumn() int { return cmp.Or(l.Key, defaultKey) }
+// columns holds column numbers, which count from 1, or from -1 at the end.
+type columns struct {
+	keys, values []int
+	time         int // 0 if the time is not read
+}
 
-// Width returns the number of values in a row.
-func (l *Layout) Width() int { return cmp.Or(len(l.Values), len(usualValues)) }
-
-// position returns the index of a column in a row of n cells, if there is one.
-func position(column, n int) (index int, ok bool) {
-	if index = column - 1; column < 0 {
-		index = n + column
+// headerless returns the layout of a file without a header. A column that a flag names is 0 in it.
+func (o *Options) headerless() *Layout {
+	l := &Layout{
+		columns:    columns{keys: []int{standardKey}, values: standardValues},
+		standard:   o.Values == nil,
+		assumedKey: o.Keys == nil && !o.TextKey,
 	}
-	return index, uint(index) < uint(n)
+	if o.Keys != nil {
+		l.keys = numbersOf(o.Keys)
+	}
+	if o.Values != nil {
+		l.values = numbersOf(o.Values)
+	}
+	if o.Per != "" {
+		l.time = cmp.Or(o.Time.Number, standardTime)
+	}
+	return l
+}
+
+func numbersOf(given []Column) (numbers []int) {
+	for _, column := range given {
+		numbers = append(numbers, column.Number)
+	}
+	return numbers
+}
+
+// under returns the layout of a file with a header. If the header only confirms
+// the headerless layout, that is kept, so that a task which cannot see it reads the same.
+func (o *Options) under(h *header) (*Layout, error) {
+	found, err := h.findColumns(o)
+	if err != nil {
+		return nil, err
+	}
+	l := o.headerless()
+	paddedToFull := l.standard && h.width < fullWidth && len(h.names) == fullWidth
+	if o.names() != nil || paddedToFull || !l.fromStart(h.width).equal(found.fromStart(h.width)) {
+		return layoutByHeader(h, found), nil
+	}
+	l.header, l.assumedKey = h, false
+	return l, nil
+}
+
+func layoutByHeader(h *header, found columns) *Layout {
+	return &Layout{columns: found.fromStart(h.width), header: h, byHeader: true}
+}
+
+// all lists every column that is read.
+func (c columns) all() []int {
+	all := slices.Concat(c.keys, c.values)
+	if c.time != 0 {
+		all = append(all, c.time)
+	}
+	return all
+}
+
+// minWidth returns the width of the narrowest row that has all the columns.
+func (c columns) minWidth() int { return max(slices.Max(c.all()), -slices.Min(c.all())) }
+
+func (c columns) equal(other columns) bool { return slices.Equal(c.all(), other.all()) }
+
+// fromStart returns the same columns of a row of some width, counted from 1.
+func (c columns) fromStart(width int) columns {
+	convert := func(column int) int {
+		if index, ok := position(column, width); ok {
+			return index + 1
+		}
+		return column
+	}
+	converted := columns{time: convert(c.time)}
+	for _, key := range c.keys {
+		converted.keys = append(converted.keys, convert(key))
+	}
+	for _, value := range c.values {
+		converted.values = append(converted.values, convert(value))
+	}
+	return converted
+}
+
+// flags returns the numbered flags that choose these columns.
+func (c columns) flags() string {
+	list := func(numbers []int) string {
+		var words []string
+		for _, number := range numbers {
+			words = append(words, strconv.Itoa(number))
+		}
+		return strings.Join(words, ",")
+	}
+	flags := "--key " + list(c.keys) + " --values " + list(c.values)
+	if c.time != 0 {
+		flags += " --time " + strconv.Itoa(c.time)
+	}
+	return flags
+}
+
+// position returns the index of a column in a row of some width, if the row has it.
+func position(column, width int) (index int, ok bool) {
+	index = column - 1
+	if column < 0 {
+		index = width + column
+	}
+	return index, uint(index) < uint(width)
 }

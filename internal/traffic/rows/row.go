@@ -2,23 +2,34 @@ package rows
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
-	"slices"
 
 	"keyroute/internal/routing/route"
 	"keyroute/internal/text/csv"
 	"keyroute/internal/text/decimal"
 	"keyroute/internal/text/lines"
+	"keyroute/internal/traffic/period"
 )
 
 // rowReader applies every row rule to one line at a time.
 type rowReader struct {
-	*Layout
-	cells csv.Cells
+	*Options
+	layout *Layout
+	clock  *period.Clock
+	cutter csv.Cells
 
-	// The last good row.
-	phone  decimal.Key
-	text   []byte
+	// The last line that was read, and its row if it was a good one.
+	separator string
+	cells     [][]byte
+	row       row
+}
+
+// row is what a line holds.
+type row struct {
+	phone  decimal.Key // the first part of the key, unless that is text
+	texts  [][]byte    // the other parts
+	period period.Period
 	values []uint64
 }
 
@@ -27,137 +38,177 @@ type verdict int
 const (
 	used verdict = iota
 	blank
-	heading
 	bad
 )
 
-func (r *rowReader) read(line []byte) (verdict, *fault) {
-	for bytes.HasPrefix(line, lines.BOM) {
-		line = line[len(lines.BOM):]
+func newRowReader(o *Options) *rowReader {
+	r := &rowReader{Options: o}
+	if o.Per != "" {
+		r.clock = period.NewClock(o.Per, o.Zone)
 	}
-	separator := r.Separator
-	if separator == "" {
-		separator = csv.Separator(line)
-	}
-	cells, closed := r.cells.Cut(line, separator)
-	if len(cells) > lines.MaxCells {
-		return bad, &fault{badLayout, fmt.Sprintf("the line has more than %d columns", lines.MaxCells), "put each row on a line of its own"}
-	}
-	if len(csv.TrimEmpty(cells)) == 0 {
-		return blank, nil
-	}
-	columns, full := r.Values, len(cells) == fullColumns
-	if columns == nil {
-		if columns = usualValues; !full {
-			cells = csv.TrimEmpty(cells)
-		}
-	}
-	f := r.readCells(cells, columns, full, separator)
-	if !closed {
-		f = &fault{badQuote, "a quote is not closed", "keep each row on one line"}
-	}
-	switch {
-	case f == nil:
-		return used, nil
-	case bytes.HasPrefix(line, []byte("\x1f\x8b")):
-		return bad, &fault{badText, "this is gzip data", "give the file by a name that ends in .gz, or pipe it through zcat"}
-	case bytes.IndexByte(line, 0) >= 0:
-		return bad, &fault{badText, "the line holds NUL bytes, as UTF-16, compressed and damaged files do", "save the log as UTF-8, or give a compressed one by a name with its suffix"}
-	case r.isHeading(line, cells, columns):
-		if r.Values == nil && namesDownFirst(cells) {
-			return bad, &fault{badLayout, "the header has down before up", "pass --values=-2,-3"}
-		}
-		return heading, nil
-	case r.Separator == "" && (f.cause == badLayout || separator == csv.Spaces):
-		for _, other := range []string{"|", "\x01", "，", ","} {
-			if other != separator && bytes.Count(line, []byte(other)) >= 2 {
-				f.cure = fmt.Sprintf("if %q separates the columns, pass it as --separator; else %s", other, f.cure)
-				break
-			}
-		}
-	}
-	return bad, f
+	return r
 }
 
-func (r *rowReader) readCells(cells [][]byte, columns []int, full bool, separator string) *fault {
-	n := len(cells)
-	key, ok := position(r.keyColumn(), n)
-	if r.Values == nil {
-		if f := checkUsual(cells, full, key, separator); f != nil {
-			return f
-		}
+// read judges a line. A header is a bad row to it.
+func (r *rowReader) read(line []byte) (verdict, *fault) {
+	f := r.cut(line)
+	if f == nil && len(csv.TrimEmpty(r.cells)) == 0 {
+		return blank, nil
 	}
-	if !ok {
-		return missingColumn(r.keyColumn(), n)
+	if f == nil {
+		f = r.readCells()
 	}
-	r.values = r.values[:0]
-	for _, column := range columns {
-		if _, ok := position(column, n); !ok {
-			return missingColumn(column, n)
-		}
+	if f != nil {
+		return bad, r.refine(line, f)
 	}
-	if problem := r.readKey(cells[key]); problem != "" {
-		return &fault{badKey, cellFault(cells, key, problem), r.keyCure(cells[key])}
-	}
-	if r.Key == 0 && !r.TextKey && r.phone.Len() != mobileDigits {
-		if f := checkShifted(cells); f != nil {
-			return f
-		}
-	}
-	for _, column := range columns {
-		i, _ := position(column, n)
-		value, problem := ParseValue(cells[i])
-		if problem != "" {
-			return &fault{badValue, cellFault(cells, i, problem), "correct the cell, or name other columns with --values"}
-		}
-		r.values = append(r.values, value)
+	return used, nil
+}
+
+// cut fills in the separator and the cells of a line.
+func (r *rowReader) cut(line []byte) *fault {
+	line = trimBOMs(line)
+	r.separator = r.separatorOf(line)
+	var closed bool
+	r.cells, closed = r.cutter.Cut(line, r.separator)
+	switch {
+	case len(r.cells) > lines.MaxCells:
+		return newFault(otherLayout, fmt.Sprintf("the line has more than %d columns", lines.MaxCells), "put each row on a line of its own")
+	case !closed:
+		return newFault(openQuote, "a quote is not closed", "keep each row on one line")
 	}
 	return nil
 }
 
-func (r *rowReader) readKey(cell []byte) (problem string) {
-	var ok bool
+// trimBOMs drops the byte order marks that cat leaves at the start of a line.
+func trimBOMs(line []byte) []byte {
+	for bytes.HasPrefix(line, lines.BOM) {
+		line = line[len(lines.BOM):]
+	}
+	return line
+}
+
+func (o *Options) separatorOf(line []byte) string {
+	if o.Separator != "" {
+		return o.Separator
+	}
+	return csv.Separator(line)
+}
+
+func (r *rowReader) readCells() *fault {
+	cells, f := r.fitLayout()
+	if f != nil {
+		return f
+	}
+	r.cells = cells
+	for _, step := range [...]func(*rowReader, [][]byte) *fault{(*rowReader).readKey, (*rowReader).readValues, (*rowReader).readTime} {
+		if f := step(r, cells); f != nil {
+			return f
+		}
+	}
+	if r.layout.standard {
+		return r.checkNumbers(cells)
+	}
+	return nil
+}
+
+// fitLayout returns the cells that the layout's columns count in.
+func (r *rowReader) fitLayout() ([][]byte, *fault) {
+	switch l := r.layout; {
+	case l.standard:
+		return r.fitStandard()
+	case l.byHeader && !l.header.fits(r.cells):
+		what := fmt.Sprintf("the line has %d columns, but the header has %d", len(r.cells), l.header.width)
+		return nil, newFault(otherLayout, what, "give every row all its cells, and quote a cell that holds the separator")
+	}
+	return r.cells, nil
+}
+
+// cellAt returns the index of a column among cells.
+func cellAt(cells [][]byte, column int) (int, *fault) {
+	index, ok := position(column, len(cells))
+	if !ok {
+		return 0, newFault(otherLayout, fmt.Sprintf("there is no column %d: the line has %d", column, len(cells)), nameColumns)
+	}
+	return index, nil
+}
+
+func (r *rowReader) readKey(cells [][]byte) *fault {
+	r.row.texts = r.row.texts[:0]
+	for part, column := range r.layout.keys {
+		i, f := cellAt(cells, column)
+		if f != nil {
+			return f
+		}
+		if problem := r.readKeyPart(part, cells[i]); problem != "" {
+			return newFault(badKey, describeCell(cells, i, problem), r.keyCure(cells[i]))
+		}
+	}
+	if r.layout.assumedKey && r.row.phone.Len() != mobileDigits {
+		return r.checkOtherKey(cells)
+	}
+	return nil
+}
+
+func (r *rowReader) readKeyPart(part int, cell []byte) (problem string) {
 	switch {
-	case len(cell) == 0:
+	case part == 0 && len(cell) == 0:
 		return "is empty, but is the key"
-	case !r.TextKey:
-		if r.phone, ok = parsePhone(cell); ok {
-			return ""
-		}
-		if isScientific(csv.Unquote(cell)) {
-			return lostDigits
-		}
-		return "is not a phone number of 7 to 15 digits"
-	case route.IsField(cell):
+	case part == 0 && !r.TextKey:
+		return r.readPhone(cell)
+	case part == 0 && route.IsField(cell):
 		return "would be taken for a route field"
 	case bytes.IndexByte(cell, '\t') >= 0:
 		return "holds a tab, which a key cannot"
+	case r.IsCompound() && holdsJoiner(cell):
+		return "holds a control byte, which a compound key cannot"
 	}
-	r.text = cell
+	r.row.texts = append(r.row.texts, cell)
 	return ""
 }
 
-func (r *rowReader) isHeading(line []byte, cells [][]byte, columns []int) bool {
-	if key, ok := position(r.keyColumn(), len(cells)); ok {
-		if _, isPhone := parsePhone(cells[key]); isPhone {
-			return false
-		}
+func (r *rowReader) readPhone(cell []byte) (problem string) {
+	phone, ok := parsePhone(cell)
+	switch {
+	case ok:
+		r.row.phone = phone
+		return ""
+	case isScientific(csv.Unquote(cell)):
+		return lostDigits
 	}
-	return !holdsMobile(line) && !slices.ContainsFunc(columns, func(column int) bool {
-		i, ok := position(column, len(cells))
-		return ok && isNumeric(cells[i])
-	})
+	return "is not a phone number of 7 to 15 digits"
 }
 
-// PhoneReader returns a function that gives the phone number of a row in one of the
-// usual layouts, until its next call. For a blank line or a heading that is nil.
-func PhoneReader() func(line []byte) (phone []byte, isBad bool) {
-	r := rowReader{Layout: &Layout{}}
-	var buffer [16]byte
-	return func(line []byte) ([]byte, bool) {
-		if verdict, _ := r.read(line); verdict != used {
-			return nil, verdict == bad
+func (r *rowReader) readValues(cells [][]byte) *fault {
+	r.row.values = r.row.values[:0]
+	for _, column := range r.layout.values {
+		i, f := cellAt(cells, column)
+		if f != nil {
+			return f
 		}
-		return r.phone.Text(&buffer), false
+		value, problem := ParseValue(cells[i])
+		if problem != "" {
+			return newFault(badValue, describeCell(cells, i, problem), "correct the cell, or name other columns with --values")
+		}
+		r.row.values = append(r.row.values, value)
 	}
+	return nil
+}
+
+func (r *rowReader) readTime(cells [][]byte) *fault {
+	if r.Per == "" {
+		return nil
+	}
+	i, f := cellAt(cells, r.layout.time)
+	if f != nil {
+		return f
+	}
+	var err error
+	r.row.period, err = r.clock.Parse(csv.Unquote(cells[i]))
+	switch {
+	case errors.Is(err, period.ErrNoZone):
+		return newFault(noZone, describeCell(cells, i, err.Error()), "name the zone, as in --zone Asia/Shanghai or --zone UTC")
+	case err != nil:
+		return newFault(badTime, describeCell(cells, i, err.Error()), "correct the cell, or name the time's column with --time")
+	}
+	return nil
 }

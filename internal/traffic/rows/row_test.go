@@ -5,12 +5,14 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
 	"keyroute/internal/engine/tally"
 	"keyroute/internal/text/lines"
+	"keyroute/internal/traffic/period"
 )
 
 func full(phone, up string) string {
@@ -18,15 +20,25 @@ func full(phone, up string) string {
 }
 
 func describe(r *rowReader, line []byte) string {
-	switch verdict, f := r.read(line); {
-	case verdict == bad:
+	switch verdict, f := r.read(line); verdict {
+	case bad:
 		return f.what
-	case verdict != used:
-		return map[bool]string{true: "blank", false: "heading"}[verdict == blank]
-	case r.TextKey:
-		return fmt.Sprintf("%s %d", r.text, r.values)
+	case blank:
+		return "blank"
 	}
-	return fmt.Sprintf("%s %d", r.phone.Text(new([16]byte)), r.values)
+	var b batch
+	b.reset(r.Options, 1)
+	b.set(0, &r.row)
+	return describeBatch((&keyBuilder{Options: r.Options, clock: r.clock}).build(&b))[0]
+}
+
+func describeBatch(b *tally.Batch) (rows []string) {
+	for row := range b.Len() {
+		values := make([]uint64, len(b.Values))
+		b.Row(row, values)
+		rows = append(rows, fmt.Sprintf("%s %d", b.Key(row, new([16]byte)), values))
+	}
+	return rows
 }
 
 func TestRowRules(t *testing.T) {
@@ -43,11 +55,25 @@ func TestRowRules(t *testing.T) {
 		"1\t13700001033\tm\ti\th\tc\t1\t2\t5\t7\t":    good,
 		"1\t13700001033\tm\ti\th\t\t1\t2\t5\t200\t":   "13700001033 [5 200]",
 
-		"":                    "blank",
-		",, ,":                "blank",
-		"Exported 2024-03-01": "heading",
-		"sep=;":               "heading",
-		"id,phone,up,down,st": "heading",
+		"":     "blank",
+		",, ,": "blank",
+
+		full("013700001033", "5"):        good,
+		full("08613700001033", "5"):      good,
+		full("13700001033.0", "5"):       good,
+		full("(+86) 137 0000 1033", "5"): good,
+		full("+008613700001033", "5"):    good,
+		full("+861064800001234", "5"):    "1064800001234 [5 7]",
+		full("+1 305 555 0100", "5"):     "0013055550100 [5 7]",
+		full("+1 (305) 555-0100", "5"):   "0013055550100 [5 7]",
+		full("01012345678", "5"):         "01012345678 [5 7]",
+		full("13700001033.5", "5"):       `column 2, "13700001033.5", is not a phone number`,
+
+		"1,1440000000001,15000000000,7,200":       "1440000000001 [15000000000 7]",
+		"1,80000001,x,13700001033,5,7,200":        "80000001 [5 7]",
+		"13700001033,1700000000,5,7,200":          `column 2, "1700000000", is not a mobile number, but column 1 is`,
+		"13700001033,20240301,5,7,200":            `column 2, "20240301", is not a mobile number, but column 1 is`,
+		"1,460001234567890,x,13700001033,5,7,200": `column 2, "460001234567890", is not a mobile number, but column 4 is`,
 
 		full("123456", "5"):                                 `column 2, "123456", is not a phone number`,
 		full("1234567890123456", "5"):                       `column 2, "1234567890123456", is not a phone number`,
@@ -78,52 +104,67 @@ func TestRowRules(t *testing.T) {
 		full("13700001033", "5") + "\t200":                  "the line has 12 columns, but a status in column 11 too",
 		"1,13700001033,m,i,h,c,1,2,2,826,40,916,200":        `column 12, "916", may be the end of a number`,
 		"1 13700001033 m i h two words 1 2 5 7 200":         good,
-		"id,phone,Down,Up,status":                           "the header has down before up",
-		"\x1f\x8b\x08\x00":                                  "this is gzip data",
 	} {
-		if got := describe(&rowReader{Layout: &Layout{}}, []byte(line)); !strings.HasPrefix(got, want) {
+		r := newRowReader(&Options{})
+		r.layout = r.headerless()
+		if got := describe(r, []byte(line)); !strings.HasPrefix(got, want) {
 			t.Errorf("%q: got %s, want %s", line, got, want)
 		}
 	}
 }
 
-var layouts = []Layout{
-	{}, {Values: []int{-2}}, {Key: 2, TextKey: true}, {Key: -4}, {Key: 1, Values: []int{2, -1}}, {Key: 1, Values: []int{3}, TextKey: true},
-	{Key: 2, Separator: ","}, {Key: 2, Separator: " ", TextKey: true}, {Key: 2, Separator: "|", TextKey: true}, {Key: 2, Separator: "||"},
+func numbered(numbers ...int) (columns []Column) {
+	for _, number := range numbers {
+		columns = append(columns, Column{Number: number})
+	}
+	return columns
 }
 
-// checkScanner compares a Scanner with the row rules applied to one line at a time.
-func checkScanner(t rapid.TB, layout Layout, text string) {
-	layout.SkipBad = true
-	var want, got []string
-	var wantCounts [4]int64
-	scanner := NewScanner(&layout, func(b *tally.Batch) error {
-		for row := range b.Len() {
-			values := make([]uint64, layout.Width())
-			b.Row(row, values)
-			got = append(got, fmt.Sprintf("%s %d", b.Key(row, new([16]byte)), values))
+var optionSets = []Options{
+	{}, {Values: numbered(-2)}, {Keys: numbered(2), TextKey: true}, {Keys: numbered(-4)}, {Keys: numbered(1), Values: numbered(2, -1)},
+	{Keys: numbered(1), Values: numbered(3), TextKey: true}, {Keys: numbered(2, 12)},
+	{Keys: numbered(2), Separator: ","}, {Keys: numbered(2), Separator: " ", TextKey: true},
+	{Keys: numbered(2), Separator: "|", TextKey: true}, {Keys: numbered(2), Separator: "||"},
+	{Keys: numbered(2, 3), Count: true}, {Keys: numbered(3, 2), TextKey: true}, {Per: period.Hour, Zone: time.UTC},
+}
+
+// checkScanner compares a Scanner with the row rules applied to one line at a time,
+// in the layout that it chooses and in that of a header.
+func checkScanner(t rapid.TB, options Options, text string) {
+	options.Tolerance.Skip = true
+	for _, head := range []string{text, "time,phone,x,down,up,y,\n"} {
+		layout, err := ChooseLayout(&options, "log", strings.NewReader(head))
+		if err != nil {
+			continue
 		}
-		return nil
-	})
-	err := lines.Each(strings.NewReader(text), func(block []byte) error {
-		for line := range lines.All(block) {
-			r := &rowReader{Layout: &layout}
-			verdict, _ := r.read(line)
-			if wantCounts[verdict]++; verdict == used {
+		var want, got []string
+		var wantBlank int64
+		r := newRowReader(&options)
+		r.layout = layout
+		for line := range lines.All(lines.Normalize([]byte(text))) {
+			if verdict, _ := r.read(line); verdict == used {
 				want = append(want, describe(r, line))
+			} else if verdict == blank {
+				wantBlank++
 			}
 		}
-		return scanner.scan(block)
-	})
-	gotCounts := [4]int64{used: scanner.Used, blank: scanner.Blank, heading: scanner.Headings, bad: scanner.Bad}
-	if diff := cmp.Diff(want, got); diff != "" || err != nil || gotCounts != wantCounts {
-		t.Fatalf("%+v: error %v, counts %v, want %v (-rules +scanner):\n%s", layout, err, gotCounts, wantCounts, diff)
+		counts, err := NewScanner(&options, func(b *tally.Batch) error {
+			got = append(got, describeBatch(b)...)
+			return nil
+		}).Read(Source{Layout: layout}, strings.NewReader(text))
+		if err != nil && strings.Contains(err.Error(), "the header ") {
+			continue
+		}
+		if diff := cmp.Diff(want, got); diff != "" || err != nil || counts.Blank != wantBlank {
+			t.Fatalf("%+v in %+v: error %v, %v, want %d blank (-rules +scanner):\n%s", options, layout, err, counts, wantBlank, diff)
+		}
 	}
 }
 
 func TestScannerFollowsTheRules(t *testing.T) {
 	odd := rapid.SampledFrom([]string{"", " ", "\ufeff", "8613700001033", "008613700001033", "123456", "~@AAAA", "a b", " 5", "5 ", "5.0", `"5"`, `"a,b"`,
-		";", "\t", ",", "1:", "1/", "123456789", "1234567890123456", "12345678901234567", "299", "0200", "80000001", "138-0000-1931", "200", "826"})
+		";", "\t", ",", "1:", "1/", "123456789", "1234567890123456", "12345678901234567", "299", "0200", "80000001", "138-0000-1931", "200", "826",
+		"2024-03-01 08:00", "01700000000", "a\x01b", "013700001033"})
 	rapid.Check(t, func(t *rapid.T) {
 		var text strings.Builder
 		separators := rapid.SampledFrom([]string{"\t", ",", ";", " ", "  ", "|", "||"})
@@ -144,8 +185,8 @@ func TestScannerFollowsTheRules(t *testing.T) {
 			text.WriteString(strings.Join(cells, rapid.OneOf(rapid.Just(separator), rapid.Just(separator), separators).Draw(t, "this")))
 			text.WriteString(rapid.SampledFrom([]string{"\n", "\n", "\n", ""}).Draw(t, "end"))
 		}
-		for _, layout := range layouts {
-			checkScanner(t, layout, text.String())
+		for _, options := range optionSets {
+			checkScanner(t, options, text.String())
 		}
 	})
 }
@@ -154,7 +195,7 @@ func FuzzRows(f *testing.F) {
 	for i, separator := range []string{"\t", ",", " ", ";", "|"} {
 		f.Add(uint8(i), strings.ReplaceAll(full("13700001033", "5")+"\r\n1\t+8613700001033\t\"5\"\t7\t200\n", "\t", separator))
 	}
-	f.Fuzz(func(t *testing.T, layout uint8, text string) {
-		checkScanner(t, layouts[int(layout)%len(layouts)], text)
+	f.Fuzz(func(t *testing.T, options uint8, text string) {
+		checkScanner(t, optionSets[int(options)%len(optionSets)], text)
 	})
 }

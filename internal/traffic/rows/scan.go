@@ -5,126 +5,209 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"keyroute/internal/engine/tally"
 	"keyroute/internal/hadoop/counter"
-	"keyroute/internal/text/csv"
+	"keyroute/internal/text/failure"
 	"keyroute/internal/text/lines"
+	"keyroute/internal/text/quote"
 )
 
-// A split may hold nothing but a heading, so a task puts up with this many lines and no row.
-const TaskTolerance = 100
+// maxBatchCells keeps a batch within a core's cache, however many columns are read.
+const maxBatchCells = 16 << 10
 
-// Scanner turns blocks of lines into batches of rows.
-//
-// Nearly every row is plain: bare digits between single separators. So a batch is
-// first filled as if all were, a column at a time, straight off an index of the text.
-// That never rejects a line. Whichever it doubts goes to rowReader, which alone holds the rules.
+// Scanner turns text into batches of rows. It is for one goroutine.
 type Scanner struct {
-	Counts
+	// Reject, if it is set, gets each bad row that is skipped. The line lasts only for the call.
+	Reject func(place Place, why string, line []byte) error
 
-	place Place // of the next line
-	rows  rowReader
-	use   func(*tally.Batch) error
-	index lines.Index
-	plain plainReader
-	batch tally.Batch
-	keys  []byte // text keys that had to be rewritten
+	use    func(*tally.Batch) error
+	reader *rowReader
+	fast   fastPath
+	keys   keyBuilder
+
+	// The source that is being read.
+	source    *Source
+	layout    *Layout
+	counts    *Counts
+	batchRows int
+
+	head    []byte
+	index   lines.Index
+	batch   batch
+	notRows []int
 }
 
 // NewScanner returns a Scanner that calls use with each batch, which lasts only for the call.
-func NewScanner(layout *Layout, use func(*tally.Batch) error) *Scanner {
-	return &Scanner{rows: rowReader{Layout: layout}, use: use}
+func NewScanner(o *Options, use func(*tally.Batch) error) *Scanner {
+	reader := newRowReader(o)
+	return &Scanner{
+		use: use, reader: reader,
+		fast: fastPath{Options: o, clock: reader.clock},
+		keys: keyBuilder{Options: o, clock: reader.clock},
+	}
 }
 
-// Read scans one file or split, which starts at place. Unless bad rows are skipped, the first is returned as a *BadRow.
-func (s *Scanner) Read(place Place, text io.Reader) error {
-	s.place = place
-	before := s.Counts
-	beat := counter.Heartbeat(func() string { return fmt.Sprintf("%d lines read", s.Lines()) })
+// Read scans one file or split, and says what became of its lines. A line that ends the job gives a *LineError.
+func (s *Scanner) Read(source Source, text io.Reader) (*Counts, error) {
+	s.source, s.layout, s.counts = &source, source.Layout, &Counts{}
+	headLines := 0
+	if s.layout == nil {
+		var err error
+		if s.head, err = readHead(text, s.head); err != nil {
+			return nil, err
+		}
+		if s.layout, err = s.reader.chooseLayout(s.source, s.head); err != nil {
+			return nil, err
+		}
+		text = io.MultiReader(bytes.NewReader(s.head), text)
+		headLines = s.layout.headLines
+		s.counts.HasHeader = s.layout.header != nil
+	}
+	s.reader.layout = s.layout
+	s.batchRows = max(maxBatchCells/len(s.layout.all()), 1)
+
+	beat := counter.Heartbeat(func() string { return fmt.Sprintf("%d lines read", s.counts.Lines()) })
 	err := lines.Each(text, func(block []byte) error {
 		beat()
-		return s.scan(block)
+		for ; headLines > 0 && len(block) > 0; headLines-- {
+			block = s.skipHeading(block)
+		}
+		return s.scanBlock(block)
 	})
 	if errors.As(err, new(tally.OverflowError)) {
-		return fmt.Errorf("%s: %w", place.File, err)
+		err = fmt.Errorf("%s: %w", source.File, err)
 	}
-	// Among good files, one in an unknown layout must not pass as a long heading.
-	if headings := s.Headings - before.Headings; err == nil && s.Used == before.Used && headings > TaskTolerance {
-		return fmt.Errorf("%s: no usable row in %d lines of text\ncure: leave the file out, or %s, or pass --separator", place.File, headings, nameColumns)
-	}
-	return err
+	return s.counts, err
 }
 
-func (s *Scanner) scan(block []byte) error {
+// skipHeading counts a line above the first row, and returns the rest of the block.
+func (s *Scanner) skipHeading(block []byte) []byte {
+	line, rest, _ := bytes.Cut(block, []byte{'\n'})
+	if verdict, _ := s.reader.read(line); verdict == blank {
+		s.counts.Blank++
+	} else {
+		s.counts.Headings++
+	}
+	return rest
+}
+
+func (s *Scanner) scanBlock(block []byte) error {
 	for len(block) > 0 {
-		separator := s.rows.Separator
-		if separator == "" { // the first line stands for its neighbours
-			separator = csv.Separator(block[:bytes.IndexByte(block, '\n')])
-		}
-		block = s.index.Take(block, separator[0])
-		if doubts := s.plain.read(&s.index, separator, s.rows.Layout, &s.batch); doubts != nil {
-			if err := s.settle(doubts); err != nil {
+		// The first line stands for its neighbours. One with another separator falls back.
+		separator := s.reader.separatorOf(block[:bytes.IndexByte(block, '\n')])
+		block = s.indexLines(block, separator[0])
+		if fallback := s.fast.read(&s.index, separator, s.layout, &s.batch); fallback != nil {
+			if err := s.fallBack(fallback); err != nil {
 				return err
 			}
 		}
-		s.place.Line += int64(len(s.index.Ends))
-		s.Used += int64(s.batch.Len())
-		if err := s.use(&s.batch); err != nil {
+		if s.batch.size == 0 {
+			continue
+		}
+		s.counts.Used += int64(s.batch.size)
+		if err := s.use(s.keys.build(&s.batch)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// settle reads the doubted lines by the rules, and drops from the batch those that are not rows.
-func (s *Scanner) settle(doubts []bool) error {
-	b, kept := &s.batch, 0
-	s.keys = s.keys[:0]
-	for line, doubted := range doubts {
-		if doubted {
-			isRow, err := s.readByRules(line)
-			if err != nil {
+// indexLines indexes as many lines of a block as fit in a batch, and returns the others.
+func (s *Scanner) indexLines(block []byte, separator byte) (rest []byte) {
+	index := &s.index
+	index.Take(block, separator)
+	if len(index.Ends) > s.batchRows {
+		lastMark := index.Ends[s.batchRows-1]
+		index.Ends = index.Ends[:s.batchRows]
+		index.Marks = index.Marks[:lastMark+1]
+		index.Text = index.Text[:index.Marks[lastMark]+1]
+	}
+	return block[len(index.Text):]
+}
+
+// fallBack reads the marked lines by the rules, and drops from the batch those that are not rows.
+func (s *Scanner) fallBack(marked []bool) error {
+	first := s.source.lineAt(int(s.counts.Lines()))
+	s.notRows = s.notRows[:0]
+	for i, isMarked := range marked {
+		if !isMarked {
+			continue
+		}
+		line := s.index.Line(i)
+		verdict, f := s.reader.read(line)
+		switch verdict {
+		case used:
+			s.batch.set(i, &s.reader.row)
+			continue
+		case blank:
+			s.counts.Blank++
+		case bad:
+			if err := s.handleBad(first.plus(i), line, f); err != nil {
 				return err
 			}
-			if !isRow {
-				continue
-			}
 		}
-		if kept < line {
-			b.Move(line, kept)
-		}
-		kept++
+		s.notRows = append(s.notRows, i)
 	}
-	b.Resize(kept, len(b.Values), s.rows.TextKey)
+	s.batch.drop(s.notRows)
 	return nil
 }
 
-func (s *Scanner) readByRules(line int) (isRow bool, err error) {
-	text := s.index.Line(line)
-	verdict, f := s.rows.read(text)
-	switch verdict {
-	case blank:
-		s.Blank++
-	case heading:
-		s.Headings++
-	case bad:
-		place := s.place
-		place.Line += int64(line)
-		if !s.rows.SkipBad {
-			return false, newBadRow(place, text, f)
-		}
-		s.skip(place, text, f)
-	case used:
-		for i, value := range s.rows.values {
-			s.batch.Values[i][line] = value
-		}
-		if s.rows.TextKey {
-			s.keys = append(s.keys, s.rows.text...)
-			s.batch.Texts[line] = s.keys[len(s.keys)-len(s.rows.text):]
-		} else {
-			s.batch.Digits[line] = s.rows.phone
-		}
+// handleBad counts a line that is not a row, or returns the error that it ends the job with.
+func (s *Scanner) handleBad(place Place, line []byte, f *fault) error {
+	if err := failure.Check(line); err != nil {
+		return &LineError{place, err}
 	}
-	return verdict == used, nil
+	if h := s.laterHeader(place, line); h != nil {
+		s.counts.Headings++
+		return s.checkLaterHeader(h)
+	}
+	// Where the header is visible this may be a good row, and skipping it here would give other totals.
+	headerMayExcuse := f.headerMayExcuse && s.source.isBlind()
+	maySkip := f.cause != noZone && !headerMayExcuse
+	if maySkip && s.reader.Tolerance.Skip {
+		s.counts.skip(place, f)
+		if s.Reject != nil {
+			return s.Reject(place, f.what, line)
+		}
+		return nil
+	}
+	cure := f.cure
+	if maySkip {
+		cure += "; to leave out such rows, pass --on-bad skip"
+	}
+	err := fmt.Errorf("%s\nrow: %s\ncure: %s", f.what, quote.Excerpt(line), cure)
+	if s.layout.standard || s.layout.assumedKey || f.cause == badTime {
+		err = s.source.explain(err)
+	}
+	return &LineError{place, err}
+}
+
+// laterHeader returns a line below the first row as a header, if it is one, as where files were joined.
+func (s *Scanner) laterHeader(place Place, line []byte) *header {
+	if holdsMobile(line) || len(line) > headBytes {
+		return nil
+	}
+	h, first := s.reader.parseHeader(place, line), s.layout.header
+	if h.isKnown(s.reader.Options, first) || first != nil && slices.Equal(h.names, first.names) {
+		return h
+	}
+	return nil
+}
+
+func (s *Scanner) checkLaterHeader(h *header) error {
+	if first := s.layout.header; first != nil && slices.Equal(h.names, first.names) {
+		return nil
+	}
+	later, err := s.reader.under(h)
+	switch {
+	case err != nil:
+		return err
+	case s.source.HidesHeader && later.byHeader:
+		return later.neededByOtherTasks()
+	case !s.layout.agreesWith(later):
+		return h.errorf("does not agree with the start of the file", "give the files one by one, not joined, so that each is read by its own header")
+	}
+	return nil
 }

@@ -1,0 +1,118 @@
+// Package jobflags defines the flags that several commands share.
+package jobflags
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	urfave "github.com/urfave/cli/v2"
+
+	"keyroute/internal/cli"
+	"keyroute/internal/process"
+	"keyroute/internal/routing/rules"
+	"keyroute/internal/text/csv"
+	"keyroute/internal/text/quote"
+	"keyroute/internal/traffic"
+	"keyroute/internal/traffic/period"
+	"keyroute/internal/traffic/rows"
+)
+
+// RulesFlag returns the flag that names the rules.
+func RulesFlag() urfave.Flag {
+	return &urfave.StringFlag{Name: "rules", Usage: "group keys by the prefixes in `RULES`: a file, or " + rules.BuiltIn}
+}
+
+// Rows returns the flags that say how rows are read and summed. FinishRows completes what they set.
+func Rows(o *rows.Options) []urfave.Flag {
+	return []urfave.Flag{
+		columnsFlag("key", "sum by the columns `COL,COL...`: names from the header, or numbers from 1, or from -1 at the end", "the phone number", &o.Keys),
+		columnsFlag("values", "sum the columns `COL,COL...`", "up and down bytes", &o.Values),
+		cli.ChoiceFlag("key-type", "read the key's first column as `phone|text`", [2]string{"phone", "text"}, &o.TextKey),
+		cli.Flag("separator", "cut columns at `SEP`: any text, tab or space", "the first of tab, ; and , in a line, else spaces",
+			func(text string) error { return setSeparator(o, text) }),
+
+		cli.Flag("per", "add the `day|hour` to the key, as its last column", "none", func(text string) error {
+			o.Per = period.Unit(text)
+			if o.Per != period.Day && o.Per != period.Hour {
+				return errors.New("give day or hour")
+			}
+			return nil
+		}),
+		cli.Flag("time", "for --per, read the time from column `COL`", "the header's time column, else 1", func(text string) (err error) {
+			o.Time, err = rows.ParseColumn(text)
+			return err
+		}),
+		cli.Flag("zone", "for --per, use the days and hours of zone `NAME`, such as Asia/Shanghai; epoch times need one", "none", func(text string) (err error) {
+			o.Zone, err = period.LoadZone(text)
+			return err
+		}),
+		&urfave.BoolFlag{Name: "count", Usage: "add the number of rows as a last column", Destination: &o.Count},
+		RulesFlag(),
+		&urfave.BoolFlag{Name: "by-group", Usage: "sum by the groups of --rules, into one table"},
+
+		cli.ChoiceFlag("on-bad", "on a bad row, `fail|skip`", [2]string{"fail", "skip"}, &o.Tolerance.Skip),
+		cli.Flag("max-bad", "skip up to `N` bad rows, or N% of the rows, and fail past that; under Streaming, in each task", "none", o.Tolerance.SetLimit),
+	}
+}
+
+// columnsFlag returns a flag for a list of columns. If it is repeated, the list grows.
+func columnsFlag(name, usage, fallback string, columns *[]rows.Column) urfave.Flag {
+	return cli.Flag(name, usage, fallback, func(text string) error {
+		for item := range strings.SplitSeq(text, ",") {
+			column, err := rows.ParseColumn(item)
+			if err != nil {
+				return err
+			}
+			*columns = append(*columns, column)
+		}
+		return nil
+	})
+}
+
+func setSeparator(o *rows.Options, text string) error {
+	if text == "" || strings.ContainsAny(text, "\r\n") {
+		return errors.New("give some text without a line end, or tab, or space")
+	}
+	// A Streaming command has no escapes, so these two need names.
+	switch text {
+	case `\t`, "tab":
+		o.Separator = "\t"
+	case "space":
+		o.Separator = csv.Spaces
+	default:
+		o.Separator = text
+	}
+	return nil
+}
+
+// FinishRows checks that the flags of Rows fit together, and returns the rules, or nil if there are none.
+func FinishRows(c *urfave.Context, o *rows.Options) (*rules.Rules, error) {
+	switch {
+	case o.Per == "" && (c.IsSet("time") || c.IsSet("zone")):
+		return nil, process.Usagef("--time and --zone need --per day or --per hour")
+	case c.Bool("by-group") && !c.IsSet("rules"):
+		return nil, process.Usagef("--by-group needs --rules")
+	case c.IsSet("max-bad") && c.IsSet("on-bad") && !o.Tolerance.Skip:
+		return nil, process.Usagef("--max-bad skips rows, so it cannot go with --on-bad fail")
+	}
+	o.Tolerance.Skip = o.Tolerance.Skip || c.IsSet("max-bad")
+	if !c.IsSet("rules") {
+		return nil, nil
+	}
+	r, err := rules.Load(c.String("rules"))
+	if err == nil && !o.TextKey {
+		err = r.ForPhones()
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, note := range r.Notes {
+		fmt.Fprintf(os.Stderr, "%s: %s\n", c.App.Name, quote.Message(note))
+	}
+	if c.Bool("by-group") {
+		o.GroupOf = traffic.GroupNamer(r)
+	}
+	return r, nil
+}

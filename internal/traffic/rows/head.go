@@ -1,0 +1,235 @@
+package rows
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"slices"
+
+	"keyroute/internal/text/csv"
+	"keyroute/internal/text/failure"
+	"keyroute/internal/text/lines"
+	"keyroute/internal/traffic/period"
+)
+
+// A file's layout is chosen from its head: the titles, the header and the first rows.
+// The head has a fixed size, so that the choice does not depend on how the file is read or split.
+const (
+	headBytes   = 64 << 10
+	sampledRows = 100
+)
+
+// ChooseLayout returns the layout of a file, for the splits that do not start with its head.
+func ChooseLayout(o *Options, file string, text io.Reader) (*Layout, error) {
+	head, err := readHead(text, nil)
+	if err != nil {
+		return nil, err
+	}
+	return newRowReader(o).chooseLayout(&Source{Place: Place{File: file}}, head)
+}
+
+// readHead reads headBytes, or all of a shorter text, into buffer.
+func readHead(text io.Reader, buffer []byte) ([]byte, error) {
+	head := bytes.NewBuffer(buffer[:0])
+	_, err := head.ReadFrom(io.LimitReader(text, headBytes))
+	return head.Bytes(), err
+}
+
+// chooseLayout returns the layout of a source that starts with head.
+func (r *rowReader) chooseLayout(source *Source, head []byte) (*Layout, error) {
+	if err := failure.Check(head); err != nil {
+		return nil, fmt.Errorf("%s: %w", source.File, err)
+	}
+	sample := wholeLines(head)
+	layout := r.headerless()
+	var err error
+	if source.startsFile() {
+		if err := refuseBinary(source.File, head); err != nil {
+			return nil, err
+		}
+		layout, err = r.readHeadings(source, sample)
+	} else if r.names() != nil {
+		err = fmt.Errorf("%s: the flags give columns by name\n%s", source.File, cureForHiddenHeader)
+	}
+	if err != nil {
+		return nil, err
+	}
+	sample = sample[layout.headLines:]
+	sample = sample[:min(len(sample), sampledRows)]
+	if err := r.learnFromRows(layout, source.lineAt(layout.headLines), sample); err != nil {
+		return nil, source.explain(err)
+	}
+	if source.HidesHeader && layout.byHeader {
+		return nil, layout.neededByOtherTasks()
+	}
+	return layout, nil
+}
+
+// wholeLines cuts a head into lines, less one that goes on past it.
+func wholeLines(head []byte) [][]byte {
+	all := slices.Collect(lines.All(lines.Normalize(bytes.Clone(head))))
+	if len(head) == headBytes {
+		return all[:len(all)-1]
+	}
+	return all
+}
+
+// readHeadings finds the first row of a file, and returns the layout that the lines above it give.
+func (r *rowReader) readHeadings(source *Source, sample [][]byte) (*Layout, error) {
+	var above []*header
+	r.layout = r.headerless() // the layout if no other header follows
+	firstRow := len(sample)
+	for i, line := range sample {
+		verdict, f := r.read(line)
+		if verdict == blank {
+			continue
+		}
+		if verdict == used || holdsMobile(line) {
+			firstRow = min(firstRow, i)
+			break
+		}
+		isRow := f.cause == notText || r.mayBeBadRow()
+		h := r.parseHeader(source.lineAt(i), line)
+		if h.isKnown(r.Options, nil) {
+			// Any line above that seemed a bad row was a title with a number in it.
+			isRow, firstRow = false, len(sample)
+			if layout, err := r.under(h); err == nil {
+				r.layout = layout
+			}
+		}
+		if isRow {
+			firstRow = min(firstRow, i)
+		} else if firstRow == len(sample) {
+			above = append(above, h)
+		}
+	}
+	layout, err := r.layoutBelow(source, above, sample[firstRow:])
+	if err != nil {
+		return nil, err
+	}
+	layout.headLines = firstRow
+	return layout, nil
+}
+
+// mayBeBadRow reports whether the line just read has data where a row would, and so is no title.
+func (r *rowReader) mayBeBadRow() bool {
+	cells := r.cells
+	if r.layout.header == nil && r.names() != nil { // the columns are not known yet
+		return slices.ContainsFunc(cells, isNumeric)
+	}
+	if r.layout.standard && len(cells) != fullWidth {
+		cells = csv.TrimEmpty(cells)
+	}
+	if key, ok := position(r.layout.keys[0], len(cells)); ok && isPhone(cells[key]) {
+		return true
+	}
+	return slices.ContainsFunc(r.layout.values, func(column int) bool {
+		i, ok := position(column, len(cells))
+		return ok && (isNumeric(cells[i]) || isNull(cells[i]))
+	})
+}
+
+// layoutBelow returns the layout of some rows, given the lines of text above them.
+func (r *rowReader) layoutBelow(source *Source, above []*header, rows [][]byte) (*Layout, error) {
+	if len(rows) == 0 && len(above) == 0 {
+		return r.headerless(), nil
+	}
+	if h := r.pickHeader(above, rows); h != nil {
+		return r.under(h)
+	}
+	if names := r.names(); names != nil {
+		return nil, fmt.Errorf("%s has no header above its first row, so no column is named %q\ncure: give the columns by number", source.File, names[0])
+	}
+	return r.headerless(), nil
+}
+
+// pickHeader tells the header from the titles. It returns nil if there are only titles.
+func (r *rowReader) pickHeader(above []*header, rows [][]byte) *header {
+	var separator string
+	var width int
+	if len(rows) > 0 {
+		separator = r.separatorOf(rows[0])
+		cells, _ := r.cutter.Cut(rows[0], separator)
+		width = len(csv.TrimEmpty(cells))
+	}
+	for _, h := range slices.Backward(above) {
+		// A title may happen to use known words, as in "Mobile upload report".
+		isProse := h.separator == csv.Spaces && separator != csv.Spaces && h.width != width
+		if h.isKnown(r.Options, nil) && (!isProse || len(rows) == 0) {
+			return h
+		}
+	}
+	for _, h := range slices.Backward(above) {
+		if h.separator == separator && h.namesMostOf(width) {
+			return h
+		}
+	}
+	return nil
+}
+
+// namesMostOf reports whether a line of unknown words has the shape of a header over rows of some width.
+func (h *header) namesMostOf(width int) bool {
+	if h.separator == csv.Spaces {
+		return h.width == width && !h.hasNumber
+	}
+	return 3*h.named >= 2*width
+}
+
+// learnFromRows completes a layout from the first rows, and fails if they contradict it.
+func (r *rowReader) learnFromRows(l *Layout, first Place, sample [][]byte) error {
+	if l.standard {
+		l.typical = r.typicalShape(l, sample)
+	}
+	if l.standard && l.header != nil {
+		if l.typical.width == 0 && len(sample) > 0 { // only the header says where the values are
+			byHeader := layoutByHeader(l.header, l.columns)
+			byHeader.headLines = l.headLines
+			*l = *byHeader
+		} else {
+			l.typical.width = l.header.width
+		}
+	}
+	r.layout = l
+	if l.assumedKey {
+		if err := r.checkAssumedKey(first, sample); err != nil {
+			return err
+		}
+	}
+	return r.checkCompactHours(first, sample)
+}
+
+// checkAssumedKey fails if the first rows have mobile numbers, but never in the key's column.
+// Skipping those rows as bad would leave the others, summed by their times.
+func (r *rowReader) checkAssumedKey(first Place, sample [][]byte) (err error) {
+	for i, line := range sample {
+		verdict, f := r.read(line)
+		if verdict == used && isMobile(r.row.phone) {
+			return nil
+		}
+		if verdict == bad && f.cause == otherKey && err == nil {
+			err = &LineError{first.plus(i), fmt.Errorf("%s\ncure: %s", f.what, f.cure)}
+		}
+	}
+	return err
+}
+
+// checkCompactHours fails if every time reads as 2024030108, which would pass for epoch seconds.
+func (r *rowReader) checkCompactHours(first Place, sample [][]byte) (err error) {
+	if r.Per == "" {
+		return nil
+	}
+	for i, line := range sample {
+		if verdict, _ := r.read(line); verdict != used {
+			continue
+		}
+		column, _ := position(r.layout.time, len(r.cells))
+		if !period.IsCompactHour(csv.Unquote(r.cells[column])) {
+			return nil
+		}
+		if err == nil {
+			what := describeCell(r.cells, column, "may be a date and hour, or epoch seconds")
+			err = &LineError{first.plus(i), fmt.Errorf("%s\ncure: save the times with their minutes, or as milliseconds", what)}
+		}
+	}
+	return err
+}

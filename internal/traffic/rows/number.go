@@ -1,0 +1,73 @@
+package rows
+
+import (
+	"bytes"
+	"math"
+	"slices"
+
+	"keyroute/internal/text/csv"
+)
+
+const lostDigits = "is in scientific notation and may have lost digits (export the column as text)"
+
+// ParseValue reads a whole number. If the cell is not one, problem says why.
+func ParseValue(cell []byte) (value uint64, problem string) {
+	cell = bytes.TrimPrefix(csv.Unquote(cell), []byte("+"))
+	digits := 0
+	for ; digits < len(cell) && isDigit(cell[digits]); digits++ {
+		if value > math.MaxInt64/10 {
+			value = math.MaxUint64
+			break
+		}
+		value = 10*value + uint64(cell[digits]-'0')
+	}
+	switch rest := cell[digits:]; {
+	case len(cell) == 0:
+		return 0, "is empty"
+	case value > math.MaxInt64:
+		return 0, "overflows 64 bits"
+	case len(rest) == 0:
+		return value, ""
+	case cell[0] == '-' && isNumeric(cell):
+		return 0, "is negative"
+	case digits > 0 && isNumeric(cell) && bytes.ContainsAny(cell, ", '"), value > 0 && digits <= 3 && startsWithThousands(rest):
+		return 0, "has a separator that may mark thousands or decimals (save plain digits)"
+	case digits > 0 && rest[0] == '.' && len(bytes.TrimLeft(rest[1:], "0")) == 0:
+		return value, ""
+	case isScientific(cell):
+		return 0, lostDigits
+	}
+	return 0, "is not a whole number"
+}
+
+// startsWithThousands reports whether text is a dot and three digits, alone or before another dot.
+func startsWithThousands(text []byte) bool {
+	return len(text) >= 4 && text[0] == '.' && isNumeric(text[1:4]) && (len(text) == 4 || text[4] == '.')
+}
+
+func isDigit(c byte) bool { return c-'0' <= 9 }
+
+func isWholeNumber(cell []byte) bool {
+	_, problem := ParseValue(cell)
+	return problem == ""
+}
+
+// isNumeric reports whether a person would call the cell a number.
+func isNumeric(cell []byte) bool {
+	cell = bytes.TrimLeft(csv.Unquote(cell), "+-")
+	return len(cell) > 0 && isDigit(cell[0]) && len(bytes.TrimLeft(cell, "0123456789., '")) == 0 || isScientific(cell)
+}
+
+func isScientific(cell []byte) bool {
+	exponent := bytes.TrimLeft(cell, "0123456789.,")
+	hasMantissa := len(exponent) < len(cell)
+	return hasMantissa && len(exponent) > 1 && (exponent[0] == 'e' || exponent[0] == 'E') &&
+		len(bytes.TrimLeft(exponent[1:], "+0123456789")) == 0
+}
+
+// isNull reports whether the cell is what a database or a spreadsheet writes for a missing number.
+func isNull(cell []byte) bool {
+	return slices.ContainsFunc([]string{"NULL", "N/A", "#N/A", "NA", "NaN", "None", `\N`}, func(null string) bool {
+		return bytes.EqualFold(csv.Unquote(cell), []byte(null))
+	})
+}

@@ -1,0 +1,88 @@
+// Package rows reads the rows of a traffic log.
+//
+// A file is read in three steps:
+//
+//  1. Its Layout is chosen once, from the Options and its first lines (head.go).
+//     Flags decide; else the file's header (header.go); else the standard layouts (standard.go).
+//  2. The fast path (fast.go) reads many lines at a time, and checks only that each fits the Layout.
+//  3. Any other line falls back to rowReader (row.go), which alone can call a line bad.
+package rows
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"keyroute/internal/traffic/period"
+)
+
+// Options is what the user's flags say about rows. The zero value is the default.
+type Options struct {
+	Keys, Values []Column // nil to let the file decide
+	TextKey      bool     // the first part of the key is not a phone number
+	Separator    string   // "" to let each line decide
+	Tolerance    Tolerance
+
+	// Per, if it is set, adds the period of the Time column to the key.
+	Per  period.Unit
+	Time Column
+	Zone *time.Location
+
+	// Count adds a last value, which is 1 in every row.
+	Count bool
+	// GroupOf, if it is set, replaces the first part of the key with the name of its group.
+	GroupOf func(key []byte) (name []byte)
+}
+
+// Width returns the number of values in a row, with the count.
+func (o *Options) Width() int {
+	width := len(standardValues)
+	if o.Values != nil {
+		width = len(o.Values)
+	}
+	if o.Count {
+		width++
+	}
+	return width
+}
+
+// HasTextKeys reports whether batches have their keys in Texts, not in Digits.
+func (o *Options) HasTextKeys() bool { return o.TextKey || o.rebuildsKeys() }
+
+// rebuildsKeys reports whether a key is anything more than one cell.
+func (o *Options) rebuildsKeys() bool { return o.IsCompound() || o.GroupOf != nil }
+
+// IsCompound reports whether a key has several parts.
+func (o *Options) IsCompound() bool { return len(o.Keys) > 1 || o.Per != "" }
+
+// names returns the column names that the flags use.
+func (o *Options) names() (names []string) {
+	for _, column := range slices.Concat(o.Keys, o.Values, []Column{o.Time}) {
+		if column.Name != "" {
+			names = append(names, column.Name)
+		}
+	}
+	return names
+}
+
+// Column is a column as a flag gives it: by its name in the header, or by its number.
+// Numbers count from 1, or from -1 at the end.
+type Column struct {
+	Name   string
+	Number int
+}
+
+// ParseColumn reads a column's number or name.
+func ParseColumn(text string) (Column, error) {
+	text = strings.TrimSpace(text)
+	number, err := strconv.ParseInt(text, 10, 32)
+	switch {
+	case text != "" && errors.Is(err, strconv.ErrSyntax):
+		return Column{Name: text}, nil
+	case err != nil || number == 0:
+		return Column{}, errors.New("give a name from the header, or a number that counts from 1, or from -1 at the end")
+	}
+	return Column{Number: int(number)}, nil
+}

@@ -1,0 +1,76 @@
+package rows
+
+import (
+	"errors"
+	"fmt"
+
+	"keyroute/internal/text/quote"
+)
+
+// Source describes the text that a Scanner reads: a file, or a split of one.
+type Source struct {
+	Place // of its start, with Line 0
+
+	// Layout, if it is set, was chosen from the head of the file, for a split that starts further on.
+	Layout *Layout
+	// HidesHeader is set for a Streaming task whose file may be split. Only the task
+	// that has the start of the file sees its header, so no reading may depend on that.
+	HidesHeader bool
+}
+
+func (s *Source) startsFile() bool { return s.SplitStart == 0 }
+
+// isBlind reports whether the source may be under a header that it cannot see.
+func (s *Source) isBlind() bool { return s.HidesHeader && !s.startsFile() }
+
+// lineAt returns the place of a line, given its index in the source.
+func (s *Source) lineAt(index int) Place { return s.plus(index + 1) }
+
+// WholeFilesProperty is the least size of a split. A file that is smaller has one task.
+const WholeFilesProperty = "mapreduce.input.fileinputformat.split.minsize"
+
+const (
+	keepFilesWhole      = "keep files whole with -D " + WholeFilesProperty + "=9223372036854775807"
+	cureForHiddenHeader = "this task starts inside the file, and cannot see a header: give --key and --values by number, or " + keepFilesWhole
+)
+
+// explain adds to an error that a header, which this source cannot see, might have prevented it.
+func (s *Source) explain(err error) error {
+	if !s.isBlind() {
+		return err
+	}
+	return errors.Join(err, errors.New(cureForHiddenHeader))
+}
+
+func (l *Layout) neededByOtherTasks() error {
+	return l.header.errorf("says where the columns are, but the file may be split, and the other tasks cannot see it",
+		"pass %s, or %s", l.flags(), keepFilesWhole)
+}
+
+// Place locates a line.
+type Place struct {
+	File string
+	// Line counts from 1, from the start of the split at byte SplitStart.
+	Line, SplitStart int64
+}
+
+func (p Place) plus(lines int) Place {
+	p.Line += int64(lines)
+	return p
+}
+
+func (p Place) String() string {
+	if p.SplitStart > 0 {
+		return fmt.Sprintf("%s: line %d of the split at byte %d", quote.Line(p.File), p.Line, p.SplitStart)
+	}
+	return fmt.Sprintf("%s:%d", quote.Line(p.File), p.Line)
+}
+
+// LineError is a line that ends the job.
+type LineError struct {
+	Place
+	Err error
+}
+
+func (e *LineError) Error() string { return fmt.Sprintf("%s: %v", e.Place, e.Err) }
+func (e *LineError) Unwrap() error { return e.Err }

@@ -1,0 +1,225 @@
+package rows
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+
+	"keyroute/internal/text/csv"
+)
+
+// The standard layouts need neither flags nor a header. One is the full layout:
+//
+//	time, phone, MAC, IP, host, category, up packets, down packets, up, down, status
+//
+// The others are any that have the phone in column 2 and end with up, down, status.
+// A row may lack its empty cells, so the rows of one file may differ in width.
+// This file refuses the rows that fit only by accident.
+const (
+	standardTime   = 1
+	standardKey    = 2
+	categoryColumn = 6
+	fullWidth      = 11
+	narrowestWidth = 5
+)
+
+var standardValues = []int{-3, -2}
+
+// shape describes the typical rows of a file. Its zero value fits no row.
+type shape struct {
+	separator string
+	width     int // of the widest
+	numbers   int // that they have between the last cell of text and the status
+}
+
+// typicalShape returns the shape that most rows of a sample have.
+func (r *rowReader) typicalShape(l *Layout, sample [][]byte) shape {
+	// No header may excuse a row here, so that a task which cannot see it finds the same shape.
+	r.layout = &Layout{columns: l.columns, standard: true}
+	var shapes []shape
+	for _, line := range sample {
+		if r.cut(line) != nil {
+			continue
+		}
+		if cells, f := r.fitStandard(); f == nil {
+			shapes = append(shapes, shape{r.separator, len(cells), r.countNumbers(cells)})
+		}
+	}
+	votes := map[shape]int{}
+	var winner shape
+	for _, s := range shapes {
+		s.width = 0
+		votes[s]++
+		if cmp.Or(cmp.Compare(votes[s], votes[winner]), cmp.Compare(s.numbers, winner.numbers)) > 0 {
+			winner = s
+		}
+	}
+	for _, s := range shapes {
+		if s.separator == winner.separator && s.numbers == winner.numbers && winner.width != fullWidth {
+			if s.width > winner.width || s.width == fullWidth {
+				winner.width = s.width
+			}
+		}
+	}
+	return winner
+}
+
+// typicalWidth returns the width of the typical rows that have a separator, or 0.
+func (l *Layout) typicalWidth(separator string) int {
+	if separator != l.typical.separator {
+		return 0
+	}
+	return l.typical.width
+}
+
+// fitStandard returns the cells of the row just cut, such that the last three are up, down and status.
+func (r *rowReader) fitStandard() ([][]byte, *fault) {
+	if len(r.cells) == fullWidth {
+		return r.cells, checkPadding(r.cells)
+	}
+	cells := csv.TrimEmpty(r.cells)
+	if f := r.checkStatus(cells); f != nil {
+		if h := r.layout.header; h != nil && h.fits(r.cells) {
+			return r.cells[:h.width], nil
+		}
+		width := r.layout.typicalWidth(r.separator)
+		f.headerMayExcuse = width == 0 || len(cells) <= width && width <= len(r.cells)
+		return nil, f
+	}
+	if len(cells) > r.layout.typicalWidth(r.separator) {
+		return cells, cmp.Or(checkJoined(cells), checkWide(cells, r.separator))
+	}
+	return cells, nil
+}
+
+// checkPadding refuses a row that lacks one column and that a spreadsheet has padded
+// to the full width. Its status then stands under the down bytes.
+func checkPadding(cells [][]byte) *fault {
+	if len(cells[fullWidth-1]) == 0 && isStatusCell(cells[fullWidth-2]) && isNumeric(cells[categoryColumn-1]) {
+		return newFault(otherLayout, "column 11 is empty and column 10 may be the down bytes or the status", "drop the empty cell, or "+nameColumns)
+	}
+	return nil
+}
+
+func (r *rowReader) checkStatus(cells [][]byte) *fault {
+	n := len(cells)
+	if !hasRoomForValues(r.layout.keys[0], n) {
+		return newFault(otherLayout, fmt.Sprintf("too few columns (%d) for a key and then up, down and HTTP status", n), nameColumns)
+	}
+	if !isStatusCell(cells[n-1]) {
+		what := describeCell(cells, n-1, "is not an HTTP status") + fmt.Sprintf(", and the line has %d columns, not %d", n, fullWidth)
+		return newFault(otherLayout, what, "if the row is not cut short, "+nameColumns)
+	}
+	return nil
+}
+
+// hasRoomForValues reports whether up, down and status can follow the key in a row of some width.
+func hasRoomForValues(keyColumn, width int) bool {
+	key, _ := position(keyColumn, width)
+	return key < width-3
+}
+
+// checkJoined refuses two rows in one line, as cat makes of a file that lacks its last line end.
+// The first row's status then runs into the second's first cell.
+func checkJoined(cells [][]byte) *fault {
+	for i := narrowestWidth - 1; i+narrowestWidth <= len(cells); i++ {
+		seam := bytes.TrimLeft(cells[i], `"`)
+		if len(seam) > 3 && isStatusCell(seam[:3]) && isNumeric(cells[i-1]) && isNumeric(cells[i-2]) && isPhone(cells[i+1]) {
+			what := describeCell(cells, i, "looks like a status with the next row run into it")
+			return newFault(otherLayout, what, "end each file with a line end before joining them, or "+nameColumns)
+		}
+	}
+	return nil
+}
+
+// checkWide refuses a row that starts in the full layout and goes on, and so has two readings.
+func checkWide(cells [][]byte, separator string) *fault {
+	n := len(cells)
+	if n <= fullWidth || slices.ContainsFunc(cells[categoryColumn:fullWidth], lacksLeadingDigit) {
+		return nil
+	}
+	for i := n - 3; i < n-1; i++ {
+		if (separator == "," || separator == csv.Spaces) && len(cells[i]) == 3 && len(cells[i-1]) <= 3 {
+			what := describeCell(cells, i, "may be the end of a number that was cut at its thousands")
+			return newFault(otherLayout, what, "save plain digits, or "+nameColumns)
+		}
+	}
+	if isStatusCell(cells[fullWidth-1]) {
+		return newFault(otherLayout, fmt.Sprintf("the line has %d columns, but a status in column %d too", n, fullWidth), nameColumns)
+	}
+	return nil
+}
+
+func lacksLeadingDigit(cell []byte) bool {
+	cell = csv.Unquote(cell)
+	return len(cell) == 0 || !isDigit(cell[0])
+}
+
+// checkNumbers compares a row of another width with the typical rows. One that has only lost
+// or gained cells of text still ends in as many numbers. One that was cut short has fewer.
+func (r *rowReader) checkNumbers(cells [][]byte) *fault {
+	n, width := len(cells), r.layout.typicalWidth(r.separator)
+	if width == 0 || n == width || n == fullWidth {
+		return nil
+	}
+	got, want := r.countNumbers(cells), r.layout.typical.numbers
+	if got == want || got > want && n < width {
+		return nil
+	}
+	what := fmt.Sprintf("the line has %d columns and ends in %d numbers, but the file's first rows have %d and end in %d", n, got+1, width, want+1)
+	return newFault(otherLayout, what, "if the row is not cut short, put it in a file of its own, or "+nameColumns)
+}
+
+// countNumbers counts the whole numbers that stand right before the status, and after the key.
+func (r *rowReader) countNumbers(cells [][]byte) (count int) {
+	key, _ := position(r.layout.keys[0], len(cells))
+	for i := len(cells) - 2; i > max(key, -1) && isWholeNumber(cells[i]); i-- {
+		count++
+	}
+	return count
+}
+
+// checkOtherKey refuses a key that is not a mobile number when another column seems to be the
+// real key. An index column, as pandas writes one, moves the time to column 2 and the phone to 3.
+func (r *rowReader) checkOtherKey(cells [][]byte) *fault {
+	suspect := looksLikeTimeOrIMSI(r.row.phone)
+	for i, cell := range cells {
+		phone, _ := parsePhone(cell)
+		if !isMobile(phone) || !suspect && i != standardKey || r.isValue(i, len(cells)) {
+			continue
+		}
+		what := describeCell(cells, standardKey-1, fmt.Sprintf("is not a mobile number, but column %d is", i+1))
+		f := newFault(otherKey, what, fmt.Sprintf("say which is the key, with --key %d or --key %d", standardKey, i+1))
+		f.headerMayExcuse = true
+		return f
+	}
+	return nil
+}
+
+func (r *rowReader) isValue(index, width int) bool {
+	return slices.ContainsFunc(r.layout.values, func(column int) bool {
+		i, _ := position(column, width)
+		return i == index
+	})
+}
+
+// knownStatus holds the registered HTTP status codes, and nginx's 444 and 499.
+var knownStatus = func() (known [600]bool) {
+	for _, span := range [][2]int{
+		{100, 103}, {200, 208}, {226, 226}, {300, 308}, {400, 418}, {421, 426}, {428, 429},
+		{431, 431}, {444, 444}, {451, 451}, {499, 508}, {510, 511},
+	} {
+		for code := span[0]; code <= span[1]; code++ {
+			known[code] = true
+		}
+	}
+	return known
+}()
+
+func isStatus(code uint64) bool { return code < uint64(len(knownStatus)) && knownStatus[code] }
+
+func isStatusCell(cell []byte) bool {
+	code, problem := ParseValue(cell)
+	return problem == "" && isStatus(code)
+}
