@@ -70,6 +70,9 @@ func (f File) CheckUnchanged() error {
 	if f.listed == nil {
 		return nil
 	}
+	if f.IsStdin {
+		return f.listed.check(os.Stdin, f.Path)
+	}
 	// Without O_NONBLOCK, a FIFO in the file's place would block.
 	file, err := os.OpenFile(f.Path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if errors.Is(err, fs.ErrNotExist) {

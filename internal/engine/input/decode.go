@@ -61,7 +61,8 @@ func Named(paths []string) ([]File, error) {
 	}
 	files := make([]File, len(paths))
 	for i, path := range paths {
-		if files[i] = Stdin; path == "-" {
+		if path == "-" {
+			files[i] = Stdin
 			continue
 		}
 		file, info, err := Stat(path)

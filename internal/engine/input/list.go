@@ -19,7 +19,8 @@ type File struct {
 	Path string
 	Size int64
 	// Stream marks what can be read only once and from its start: a pipe or a device.
-	Stream bool
+	Stream  bool
+	IsStdin bool
 
 	listed *snapshot // nil for a stream
 }

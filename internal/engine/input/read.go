@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"sync/atomic"
 
@@ -15,8 +16,17 @@ import (
 	"keyroute/internal/text/lines"
 )
 
-// Stdin is the standard input, as a file.
-var Stdin = File{Path: "stdin", Size: -1, Stream: true}
+// Stdin is the standard input, as a stream.
+var Stdin = File{Path: "stdin", Size: -1, Stream: true, IsStdin: true}
+
+// SplittableStdin returns Stdin, or if the shell has opened a file for it, that file.
+func SplittableStdin() File {
+	listed, _ := takeSnapshot(os.Stdin) // the first read will meet any error
+	if offset, err := os.Stdin.Seek(0, io.SeekCurrent); listed == nil || err != nil || offset > 0 {
+		return Stdin
+	}
+	return File{Path: Stdin.Path, Size: listed.info.Size(), IsStdin: true, listed: listed}
+}
 
 // Text is the decompressed contents of a split.
 type Text struct {
@@ -48,7 +58,7 @@ func (t *Text) explain(err error) error {
 // progress, which may be nil. Reads fail once ctx has ended. So does Read if the file
 // has changed, other than by growing, and that error replaces any that the change caused.
 func (s Split) Read(ctx context.Context, progress *atomic.Int64, use func(*Text) error) error {
-	if s.File == Stdin {
+	if s.IsStdin {
 		return s.readStdin(ctx, progress, use)
 	}
 	file, err := process.Abandonable(ctx, func() (*os.File, error) { return os.Open(s.Path) })
@@ -61,46 +71,70 @@ func (s Split) Read(ctx context.Context, progress *atomic.Int64, use func(*Text)
 
 // readStdin also watches a file that the shell has opened for us.
 func (s Split) readStdin(ctx context.Context, progress *atomic.Int64, use func(*Text) error) error {
-	before, err := takeSnapshot(os.Stdin)
-	if err != nil {
-		return err
+	if s.listed == nil {
+		s.listed, _ = takeSnapshot(os.Stdin) // the first read will meet any error
 	}
-	err = s.read(ctx, os.Stdin, progress, use)
-	if before == nil {
-		return err
-	}
-	return cmp.Or(before.check(os.Stdin, s.Path), err)
+	err := s.read(ctx, os.Stdin, progress, use)
+	return cmp.Or(s.CheckUnchanged(), err)
 }
 
-func (s Split) read(ctx context.Context, file *os.File, progress *atomic.Int64, use func(*Text) error) (err error) {
+func (s Split) read(ctx context.Context, file *os.File, progress *atomic.Int64, use func(*Text) error) error {
+	// A filter has nothing to clean up, so its ctx never ends, and it may block in a read.
+	mustNotBlock := s.Stream && ctx.Done() != nil
+	ctx, stopReading := context.WithCancel(ctx)
+	defer stopReading()
+
 	text := &Text{Path: s.Path, ctx: ctx}
-	source := &watched{ctx: ctx, src: file, progress: progress, mayBlock: s.Stream}
-	if !s.Stream && !codec.Compressed(s.Path) {
-		text.Stored = file
+	stored := &watched{ctx: ctx, src: file, progress: progress}
+	if mustNotBlock {
+		stored.src = startReadAhead(ctx, file, true)
 	}
-	switch {
-	case s.Length == s.Size:
-		text.contents, err = codec.Decode(s.Path, source)
-	case codec.Compressed(s.Path):
-		source.src, text.Offset = io.NewSectionReader(file, s.Start, s.Size-s.Start), s.Start
-		owned, to := io.Pipe()
-		defer owned.Close()
-		go func() { to.CloseWithError(s.copyBzip2(to, source)) }()
-		text.contents = owned
-	default:
-		start, end, err := s.bounds(file)
-		if err != nil {
-			return fmt.Errorf("%s: %w", s.Path, err)
-		}
-		source.src, text.contents, text.Offset = io.NewSectionReader(file, start, end-start), source, start
+	var err error
+	if codec.Compressed(s.Path) {
+		err = s.openCompressed(ctx, text, file, stored)
+	} else {
+		err = s.openPlain(text, file, stored)
 	}
-	if err != nil {
-		return text.explain(err)
+	if err == nil {
+		err = use(text)
 	}
-	if err = use(text); errors.Is(err, lines.ErrTooLong) {
+	if errors.Is(err, lines.ErrTooLong) {
 		return fmt.Errorf("%s: %w", s.Path, err)
 	}
 	return err
+}
+
+func (s Split) openPlain(text *Text, file *os.File, stored *watched) (err error) {
+	text.contents = stored
+	if s.Stream {
+		return nil
+	}
+	start, end := int64(0), int64(math.MaxInt64)
+	if s.Length != s.Size {
+		if start, end, err = s.bounds(file); err != nil {
+			return err
+		}
+	}
+	stored.src = io.NewSectionReader(file, start, end-start)
+	text.Stored, text.Offset = file, start
+	return nil
+}
+
+func (s Split) openCompressed(ctx context.Context, text *Text, file *os.File, stored *watched) error {
+	if s.Length == s.Size {
+		decoded, err := codec.Decode(s.Path, stored)
+		if err == nil {
+			text.contents = startReadAhead(ctx, decoded, s.Stream)
+		}
+		return text.explain(err)
+	}
+	// Only bzip2 can be split.
+	stored.src = io.NewSectionReader(file, s.Start, s.Size-s.Start)
+	owned, to := io.Pipe()
+	context.AfterFunc(ctx, func() { _ = owned.Close() })
+	go func() { to.CloseWithError(s.copyBzip2(to, stored)) }()
+	text.contents, text.Offset = owned, s.Start
+	return nil
 }
 
 // bounds returns where the lines that a split of a plain file owns start and end.
@@ -136,20 +170,12 @@ type watched struct {
 	ctx      context.Context
 	src      io.Reader
 	progress *atomic.Int64
-	mayBlock bool
 }
 
 func (w *watched) Read(p []byte) (int, error) {
 	if w.ctx.Err() != nil {
 		return 0, context.Cause(w.ctx)
 	}
-	if !w.mayBlock {
-		return w.read(p)
-	}
-	return process.Abandonable(w.ctx, func() (int, error) { return w.read(p) })
-}
-
-func (w *watched) read(p []byte) (int, error) {
 	n, err := w.src.Read(p)
 	if w.progress != nil {
 		w.progress.Add(int64(n))

@@ -54,11 +54,8 @@ func EachRaw(src io.Reader, use func(block []byte) error) error {
 	buffer := buffers.Get().(*[blockSize + spare]byte)
 	r := reader{src: src, buf: buffer[:]}
 	defer func() {
-		// A read that failed may have been abandoned, and may still fill its buffer.
-		if r.err == nil || r.err == io.EOF || r.err == ErrTooLong {
-			buffers.Put(buffer)
-			offheap.Free(r.long)
-		}
+		buffers.Put(buffer)
+		offheap.Free(r.long)
 	}()
 	for {
 		block, err := r.next()

@@ -39,7 +39,7 @@ func Find(patterns []string) ([]input.File, error) {
 // list takes a path that exists as it is, and any other as Streaming would, with commas and globs.
 func list(pattern string) ([]input.File, error) {
 	if pattern == "-" {
-		return []input.File{input.Stdin}, nil
+		return []input.File{input.SplittableStdin()}, nil
 	}
 	if _, err := os.Stat(pattern); err == nil {
 		return input.List([]string{pattern}, true)
@@ -81,7 +81,7 @@ func isHiddenBelow(base, path string) bool {
 func refuseCompressedCopies(files []input.File) error {
 	byPlainName := map[string]string{}
 	for _, file := range files {
-		if file.Stream {
+		if file.Stream || file.IsStdin {
 			continue
 		}
 		plainName, err := filepath.Abs(file.Path)
@@ -120,7 +120,7 @@ func withoutRepeats(files []input.File) ([]input.File, error) {
 }
 
 func stat(file input.File) (fs.FileInfo, error) {
-	if file == input.Stdin {
+	if file.IsStdin {
 		return os.Stdin.Stat()
 	}
 	return os.Stat(file.Path)
