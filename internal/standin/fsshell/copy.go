@@ -133,6 +133,8 @@ func (s *shell) checkDestination(destination hdfs.Path, sources int) error {
 		return checkParent(destination)
 	case !s.has("f"):
 		return destination.Errorf(exists)
+	case looksLikeDir(destination):
+		return destination.Errorf(notDirectory)
 	}
 	return nil
 }
