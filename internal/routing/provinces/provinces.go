@@ -1,40 +1,50 @@
-// Package provinces makes a rules file from libphonenumber's geocoding data.
-// Only the partitioner command imports it, because that data is large.
+// Package provinces writes a rules file of China's provinces.
+//
+// The data is libphonenumber's. That library would double the size of partitioner and
+// slow every start of a wrapper, so only a test imports it, and keeps table.gz in step.
 package provinces
 
 import (
 	"bufio"
+	"bytes"
+	"compress/gzip"
+	_ "embed"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
 	"strings"
-
-	"github.com/nyaruka/phonenumbers"
 )
 
 // The data places a mobile number by its first seven digits.
-const firstPrefix, lastPrefix = 1_300_000, 1_999_999
+const firstPrefix = 1_300_000
+
+// table is a line with the provinces' names, in order and between tabs. A byte for each
+// prefix follows: the number of its province, counting from 1, or 0 if that is unknown.
+//
+//go:embed table.gz
+var table []byte
+
+func unpack() ([]byte, error) {
+	unpacked, err := gzip.NewReader(bytes.NewReader(table))
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(unpacked)
+}
 
 // Write writes a rule for every mobile prefix whose province is known. Provinces are in order of name.
 func Write(stdout io.Writer) error {
-	prefixes := map[string][]uint64{}
-	china := int32(86)
-	for prefix := uint64(firstPrefix); prefix <= lastPrefix; prefix++ {
-		place, err := phonenumbers.GetGeocodingForNumber(&phonenumbers.PhoneNumber{CountryCode: &china, NationalNumber: new(prefix * 10_000)}, "en")
-		if err != nil {
-			return err
-		}
-		// A place is "city, province", or a city that is its own province, or just the country.
-		if province := strings.TrimSpace(place[strings.LastIndex(place, ",")+1:]); province != "" && province != "China" {
-			prefixes[province] = append(prefixes[province], prefix)
-		}
+	data, err := unpack()
+	if err != nil {
+		return err
 	}
+	names, provinceOf, _ := bytes.Cut(data, []byte("\n"))
 	out := bufio.NewWriter(stdout)
 	fmt.Fprintln(out, "# Where China's mobile numbers were issued. Data: libphonenumber, Copyright The Libphonenumber Authors, Apache License 2.0.")
-	for _, province := range slices.Sorted(maps.Keys(prefixes)) {
-		for _, prefix := range prefixes[province] {
-			fmt.Fprintf(out, "%d\t%s\n", prefix, province)
+	for i, name := range strings.Split(string(names), "\t") {
+		for offset, province := range provinceOf {
+			if int(province) == i+1 {
+				fmt.Fprintf(out, "%d\t%s\n", firstPrefix+offset, name)
+			}
 		}
 	}
 	fmt.Fprintln(out, "*\tother")
