@@ -2,17 +2,22 @@ package main
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"math"
+	"os"
+	"strings"
 
 	urfave "github.com/urfave/cli/v2"
 
 	"keyroute/internal/cli"
-	"keyroute/internal/cli/jobflags"
 	"keyroute/internal/hadoop/keyfield"
 	"keyroute/internal/hadoop/partition"
 	"keyroute/internal/process"
 	"keyroute/internal/routing"
 	"keyroute/internal/routing/rules"
+	"keyroute/internal/routing/wrap"
+	"keyroute/internal/text/quote"
 )
 
 // options are the flags that choose a partitioner.
@@ -21,13 +26,28 @@ type options struct {
 	spec                *keyfield.Spec
 }
 
+func rulesFlag() urfave.Flag {
+	return &urfave.StringFlag{Name: "rules", Usage: "group keys by `RULES`: a file, or " + rules.BuiltIn}
+}
+
 func (o *options) reducersFlag(fallback string) urfave.Flag {
 	return cli.CountFlag("reducers", "use `N` partitions", fallback, partition.Max, &o.reducers)
 }
 
+// separatorFlag returns a flag whose value may hold \t and \xHH, since a Streaming command has no escapes of its own.
+func separatorFlag(name, usage, fallback string, separator *string) *urfave.GenericFlag {
+	return cli.Flag(name, usage, fallback, func(text string) error {
+		*separator = wrap.Unescape(text)
+		if text == "" || strings.Contains(*separator, "\n") {
+			return errors.New(`give some text without a line end; \t is a tab, and \x20 a space`)
+		}
+		return nil
+	})
+}
+
 func (o *options) routerFlags() []urfave.Flag {
 	return []urfave.Flag{
-		jobflags.RulesFlag(),
+		rulesFlag(),
 		o.reducersFlag("one per group of --rules"),
 		cli.CountFlag("key-fields", "the key is the first `N` fields", "1", math.MaxInt32, &o.keyFields),
 		cli.Flag("key-spec", "hash the key's `RANGES`, such as -k1,1, as KeyFieldBasedPartitioner does", "", func(text string) error {
@@ -40,6 +60,7 @@ func (o *options) routerFlags() []urfave.Flag {
 
 type action func(*urfave.Context, *routing.Router) error
 
+// withRules is withRouter for a command that has no use for a hash.
 func (o *options) withRules(run action) urfave.ActionFunc {
 	return func(c *urfave.Context) error {
 		if err := cli.Require(c, "rules"); err != nil {
@@ -50,24 +71,43 @@ func (o *options) withRules(run action) urfave.ActionFunc {
 }
 
 func (o *options) withRouter(run action) urfave.ActionFunc {
-	return func(c *urfave.Context) (err error) {
-		r := &routing.Router{Partitions: o.reducers, KeyFields: o.keyFields}
-		switch {
-		case !c.IsSet("rules") && o.reducers == 0:
-			return process.Usagef("give --rules or --reducers")
-		case !c.IsSet("rules"):
-			r.PartitionOf = partition.Scheme{Reducers: o.reducers, Fields: o.spec}.Func()
-			return run(c, r)
-		case o.keyFields != 0 || o.spec != nil:
-			return process.Usagef("--key-fields and --key-spec choose a hash, so they cannot go with --rules")
-		}
-		if r.Rules, err = rules.Load(c.String("rules")); err != nil {
+	return func(c *urfave.Context) error {
+		r, err := o.router(c)
+		if err != nil {
 			return err
 		}
-		r.Partitions = cmp.Or(o.reducers, len(r.Rules.Groups))
-		if r.PartitionOf, err = r.Rules.For(r.Partitions); err != nil {
-			return err
-		}
+		noteRules(r)
 		return run(c, r)
+	}
+}
+
+func (o *options) router(c *urfave.Context) (r *routing.Router, err error) {
+	r = &routing.Router{Partitions: o.reducers, KeyFields: o.keyFields}
+	switch {
+	case !c.IsSet("rules") && o.reducers == 0:
+		return nil, process.Usagef("give --rules or --reducers")
+	case !c.IsSet("rules"):
+		r.PartitionOf = partition.Scheme{Reducers: o.reducers, Fields: o.spec}.Func()
+		return r, nil
+	case o.keyFields != 0 || o.spec != nil:
+		return nil, process.Usagef("--key-fields and --key-spec choose a hash, so they cannot go with --rules")
+	}
+	if r.Rules, err = rules.Load(c.String("rules")); err != nil {
+		return nil, err
+	}
+	r.Partitions = cmp.Or(o.reducers, len(r.Rules.Groups))
+	r.PartitionOf, err = r.Rules.For(r.Partitions)
+	return r, err
+}
+
+func noteRules(r *routing.Router) {
+	if r.Rules != nil {
+		note(r.Rules.Notes)
+	}
+}
+
+func note(notes []string) {
+	for _, text := range notes {
+		fmt.Fprintln(os.Stderr, "partitioner: note:", quote.Message(text))
 	}
 }

@@ -1,87 +1,95 @@
 package routing
 
 import (
-	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"sync/atomic"
 
 	"keyroute/internal/engine/input"
-	"keyroute/internal/routing/route"
+	"keyroute/internal/engine/shuffle"
+	"keyroute/internal/engine/tally"
 	"keyroute/internal/routing/rules"
-	"keyroute/internal/text/decimal"
-	"keyroute/internal/text/lines"
-	"keyroute/internal/text/quote"
 )
 
-// PhoneReader returns the phone number in a line of a log, or nil for a blank line or a heading.
-type PhoneReader func(line []byte) (phone []byte, isBad bool)
+// Balance cuts the keys of a sample into even ranges.
+//
+// Text keys weigh as many lines as they have. Phone numbers weigh one each,
+// since the traffic job writes one line for each, however many rows it has.
+type Balance struct {
+	Reducers  int
+	KeyType   KeyType
+	Separator string // ends the key
 
-// Balance writes rules that cut the keys of a sample into so many even ranges.
-// A part file has a line for each key, so each distinct key weighs the same.
-func Balance(ctx context.Context, paths []string, reducers int, phoneOf PhoneReader, stdout io.Writer) error {
-	keys := newCensus()
-	defer keys.close()
-	err := input.ReadAll(ctx, paths, func(text *input.Text) error { return readSample(text.Path, text, phoneOf, keys) })
+	// ReadLog passes on the phone numbers of a traffic log, as the Digits of batches.
+	ReadLog func(file string, text io.Reader, use func(*tally.Batch) error) error
+}
+
+// KeyType says what a sample's keys are.
+type KeyType int
+
+// By default, the first lines of each file decide.
+const (
+	DetectKeys KeyType = iota
+	PhoneKeys
+	TextKeys
+)
+
+// Run reads the named files, or stdin, and writes the rules.
+func (b *Balance) Run(ctx context.Context, paths []string, stdout io.Writer) error {
+	files, err := input.Named(paths)
 	if err != nil {
 		return err
 	}
-	distinct := 0
-	if err := keys.each(ctx, func([]byte, uint64) { distinct++ }); err != nil {
-		return err
-	}
-	if distinct < reducers {
-		return fmt.Errorf("the sample has %d phone numbers, too few for %d reducers: give a larger one", distinct, reducers)
-	}
-	var bounds []string
-	var previous []byte
-	seen := 0
-	err = keys.each(ctx, func(key []byte, _ uint64) {
-		if seen == (len(bounds)+1)*distinct/reducers {
-			n := 1 // the shortest prefix that tells the two keys apart
-			for bytes.HasPrefix(previous, key[:n]) {
-				n++
-			}
-			bounds = append(bounds, string(key[:n]))
-		}
-		previous, seen = append(previous[:0], key...), seen+1
-	})
+	samples, err := b.plan(ctx, files)
 	if err != nil {
 		return err
 	}
-	return rules.WriteRanges(stdout, bounds)
-}
-
-// readSample takes the phone number of each row of a log, or of each line that mapper or reducer wrote.
-func readSample(name string, text io.Reader, phoneOf PhoneReader, keys *census) error {
-	number := 0
-	return lines.Each(text, func(block []byte) error {
-		for line := range lines.All(block) {
-			number++
-			key, isBad := phoneOf(line)
-			if isBad {
-				if key = firstPhone(line); key == nil {
-					return fmt.Errorf("%s:%d: %s is neither a row of traffic nor a line from mapper: pass the sample through mapper, with the flags that it needs", name, number, quote.Excerpt(line))
-				}
-			}
-			if key != nil {
-				if err := keys.add(key); err != nil {
-					return err
-				}
-			}
+	counts := newKeyCounts()
+	defer counts.close()
+	err = counts.count(ctx, len(samples), func(ctx context.Context, task int, to *counter) error { return b.read(ctx, samples[task], to) })
+	if err != nil {
+		return err
+	}
+	table, noun := &counts.digits, "phone numbers"
+	if counts.texts.runs.Records()[0] > 0 {
+		table, noun = &counts.texts, "distinct keys"
+		if counts.digits.runs.Records()[0] > 0 {
+			return errors.New("some files of the sample hold phone numbers, and some other keys: pass --key-type text")
 		}
-		return nil
-	})
+	}
+	keys, weight, err := weigh(ctx, counts, table)
+	if err != nil {
+		return err
+	}
+	if keys < uint64(b.Reducers) {
+		return fmt.Errorf("the sample has %d %s, too few for %d reducers: give a larger one", keys, noun, b.Reducers)
+	}
+	cuts := newCutFinder(weight, b.Reducers)
+	err = table.read(ctx, shuffle.Slice{}, func(batch *tally.Batch) { cuts.add(batch, table.isText) })
+	if err != nil {
+		return err
+	}
+	return rules.WriteRanges(stdout, cuts.choose())
 }
 
-// firstPhone returns the key of a line that holds nothing but a phone number and sums.
-func firstPhone(line []byte) []byte {
-	key, sums, _ := bytes.Cut(line, []byte("\t"))
-	if route.IsField(key) {
-		key, sums, _ = bytes.Cut(sums, []byte("\t"))
+// weigh returns the number of distinct keys, and their total weight.
+func weigh(ctx context.Context, counts *keyCounts, table *keyTable) (keys, weight uint64, err error) {
+	var allKeys, allLines atomic.Uint64
+	pieces := table.slices()
+	err = counts.Each(ctx, len(pieces), func(ctx context.Context, piece int) error {
+		return table.read(ctx, pieces[piece], func(batch *tally.Batch) {
+			var lines uint64
+			for _, count := range batch.Values[0] {
+				lines += count
+			}
+			allKeys.Add(uint64(batch.Len()))
+			allLines.Add(lines)
+		})
+	})
+	if table.isText {
+		return allKeys.Load(), allLines.Load(), err
 	}
-	if decimal.ParseKey(key) == 0 || len(bytes.Trim(sums, "0123456789\t")) > 0 {
-		return nil
-	}
-	return key
+	return allKeys.Load(), allKeys.Load(), err
 }

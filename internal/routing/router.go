@@ -1,5 +1,5 @@
-// Package routing is the work of the partitioner command: it shows and applies
-// where lines of key and value would go.
+// Package routing shows and applies where lines of key and value would go.
+// Its subpackages hold the rules, the routes, and the routing of a whole job.
 package routing
 
 import (
@@ -14,8 +14,10 @@ import (
 	"keyroute/internal/hadoop/partition"
 	"keyroute/internal/routing/route"
 	"keyroute/internal/routing/rules"
+	"keyroute/internal/text/failure"
 	"keyroute/internal/text/lines"
 	"keyroute/internal/text/quote"
+	"keyroute/internal/text/short"
 )
 
 // Router sends lines to partitions by their keys.
@@ -26,43 +28,73 @@ type Router struct {
 	Rules       *rules.Rules // nil under a hash
 }
 
-// each calls use with every line of the named files, or of stdin. A line has its LF.
-func (r *Router) each(ctx context.Context, paths []string, use func(partition int, key, line []byte) error) error {
-	cutter := lines.Cutter{KeyCut: lines.KeyCut{Separator: "\t", Fields: r.KeyFields}}
-	return input.ReadAll(ctx, paths, func(text *input.Text) error {
-		return lines.Each(text, func(block []byte) error {
-			for len(block) > 0 {
-				pairs, rest := cutter.Take(block)
-				for _, p := range pairs {
-					line := block[p.Start:p.End]
-					key := line[:p.Key]
-					if r.Rules != nil && route.IsField(key) {
-						key = afterRoute(line[:len(line)-1])
-					}
-					if err := use(r.PartitionOf(key), key, line); err != nil {
-						return err
-					}
+// keyFinder finds the keys in lines of key and value.
+type keyFinder struct {
+	lines.Cutter
+	skipRoute bool // the key is what follows a route field of mapper
+}
+
+func (r *Router) newKeyFinder() *keyFinder {
+	return &keyFinder{Cutter: lines.Cutter{KeyCut: lines.KeyCut{Separator: "\t", Fields: r.KeyFields}}, skipRoute: r.Rules != nil}
+}
+
+// each calls use with some lines of text at a time. The pairs point into block.
+func (f *keyFinder) each(text io.Reader, use func(block []byte, pairs []lines.Pair) error) error {
+	return lines.Each(text, func(block []byte) error {
+		err := failure.Check(block)
+		for err == nil && len(block) > 0 {
+			pairs, rest := f.Take(block)
+			err = use(block, pairs)
+			block = rest
+		}
+		return err
+	})
+}
+
+func (f *keyFinder) key(block []byte, pair lines.Pair) []byte {
+	if int(pair.Key) == route.Length && f.skipRoute {
+		return keyAfterRoute(block, pair)
+	}
+	return block[pair.Start : pair.Start+pair.Key]
+}
+
+func keyAfterRoute(block []byte, pair lines.Pair) []byte {
+	line := block[pair.Start : pair.End-1]
+	if !route.IsField(line[:pair.Key]) {
+		return line[:pair.Key]
+	}
+	key, _, _ := bytes.Cut(line[min(route.Length+1, len(line)):], []byte("\t"))
+	return key
+}
+
+// eachLine calls use with every line of the named files, or of stdin. A line has its LF.
+func (r *Router) eachLine(ctx context.Context, paths []string, use func(partition int, line []byte) error) error {
+	finder := r.newKeyFinder()
+	codes := r.Rules.NewCountryCodeCheck()
+	err := input.ReadAll(ctx, paths, func(text *input.Text) error {
+		return finder.each(text, func(block []byte, pairs []lines.Pair) error {
+			for _, pair := range pairs {
+				key := finder.key(block, pair)
+				codes.Add(key)
+				if err := use(r.PartitionOf(key), block[pair.Start:pair.End]); err != nil {
+					return err
 				}
-				block = rest
 			}
 			return nil
 		})
 	})
-}
-
-// afterRoute returns the key that follows a line's route field.
-func afterRoute(line []byte) []byte {
-	_, rest, _ := bytes.Cut(line, []byte("\t"))
-	key, _, _ := bytes.Cut(rest, []byte("\t"))
-	return key
+	if err != nil {
+		return err
+	}
+	return codes.Err()
 }
 
 // Assign writes each line after its partition.
 func (r *Router) Assign(paths []string, stdout io.Writer) error {
 	out := bufio.NewWriterSize(stdout, 128<<10)
-	err := r.each(context.Background(), paths, func(partition int, _, line []byte) error {
-		numbered := append(strconv.AppendInt(out.AvailableBuffer(), int64(partition), 10), '\t')
-		_, err := out.Write(append(numbered, line...))
+	err := r.eachLine(context.Background(), paths, func(partition int, line []byte) error {
+		numbered := strconv.AppendInt(out.AvailableBuffer(), int64(partition), 10)
+		_, err := out.Write(short.Append(append(numbered, '\t'), line))
 		return err
 	})
 	if err != nil {
@@ -71,7 +103,7 @@ func (r *Router) Assign(paths []string, stdout io.Writer) error {
 	return out.Flush()
 }
 
-// Groups lists partition, group name and number of prefixes.
+// Groups lists partition, group name and number of rules.
 func Groups(rules *rules.Rules, stdout io.Writer) error {
 	out := bufio.NewWriter(stdout)
 	for p, group := range rules.Groups {

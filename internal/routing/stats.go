@@ -1,24 +1,31 @@
 package routing
 
 import (
-	"bufio"
+	"bytes"
+	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"slices"
-	"strings"
+	"sync"
 
-	"github.com/dustin/go-humanize"
-
-	"keyroute/internal/engine/output"
-	"keyroute/internal/text/quote"
+	"keyroute/internal/engine/input"
+	"keyroute/internal/engine/tally"
+	"keyroute/internal/routing/rules"
+	"keyroute/internal/text/lines"
 )
 
-const (
-	// A row is this wide without its bars, given a short group name.
-	rowWidth     = 40
-	heaviestKeys = 10
-)
+const heaviestKeys = 10
+
+// stats is what the stats command reports.
+type stats struct {
+	*Router
+	mu       sync.Mutex
+	loads    []load // by partition
+	keys     int64
+	heaviest []heavyKey
+}
+
+type load struct{ lines, bytes int64 }
 
 type heavyKey struct {
 	key   []byte
@@ -27,62 +34,96 @@ type heavyKey struct {
 
 // Stats draws the lines and bytes of each partition, within width columns if it can, and names the heaviest keys.
 func (r *Router) Stats(ctx context.Context, paths []string, stdout io.Writer, width int) error {
-	barWidth := min(max((width-rowWidth)*2/3, 2), 20)
-	lineCounts, byteCounts := make([]int64, r.Partitions), make([]int64, r.Partitions)
-	keys := newCensus()
-	defer keys.close()
-	var total int64
-	err := r.each(ctx, paths, func(p int, key, line []byte) error {
-		lineCounts[p], byteCounts[p], total = lineCounts[p]+1, byteCounts[p]+int64(len(line)), total+1
-		return keys.add(key)
-	})
+	files, err := input.Named(paths)
 	if err != nil {
 		return err
 	}
-	var heaviest []heavyKey
-	var distinct int64
-	err = keys.each(ctx, func(key []byte, lines uint64) {
-		distinct++
-		at := len(heaviest)
-		for at > 0 && heaviest[at-1].lines < lines {
-			at--
+	var splits []input.Split
+	for _, file := range files {
+		more, _, err := cut(ctx, file)
+		if err != nil {
+			return err
 		}
-		if at < heaviestKeys {
-			heaviest = slices.Insert(heaviest[:min(len(heaviest), heaviestKeys-1)], at, heavyKey{slices.Clone(key), lines})
-		}
+		splits = append(splits, more...)
+	}
+	s := &stats{Router: r, loads: make([]load, r.Partitions)}
+	counts := newKeyCounts()
+	defer counts.close()
+	err = counts.count(ctx, len(splits), func(ctx context.Context, task int, to *counter) error {
+		return splits[task].ReadDecoded(ctx, nil, func(text *input.Text) error { return s.countLines(text, to) })
 	})
+	if err == nil {
+		err = s.rankKeys(ctx, counts)
+	}
 	if err != nil {
 		return err
 	}
-
-	out := bufio.NewWriter(stdout)
-	mostLines, mostBytes := slices.Max(lineCounts), slices.Max(byteCounts)
-	fmt.Fprintf(out, "%-10s %11s %*s %7s\n", "partition", "lines", barWidth, "", "bytes")
-	for p := range r.Partitions {
-		row := fmt.Sprintf("%s %11s %s %7s %s %s", output.PartName(p), humanize.Comma(lineCounts[p]), bar(lineCounts[p], mostLines, barWidth),
-			humanize.Bytes(uint64(byteCounts[p])), bar(byteCounts[p], mostBytes, barWidth/2), r.groupName(p))
-		fmt.Fprintln(out, strings.TrimRight(row, " "))
-	}
-	fmt.Fprintf(out, "\n%s lines, %s keys\n", humanize.Comma(total), humanize.Comma(distinct))
-	if total > 0 {
-		fmt.Fprintf(out, "skew %.2f: lines in %s over the mean\n\nheaviest keys\n",
-			float64(mostLines)*float64(r.Partitions)/float64(total), output.PartName(slices.Index(lineCounts, mostLines)))
-	}
-	for _, h := range heaviest {
-		fmt.Fprintf(out, "%s %11s %5.1f%%  %.100s\n", output.PartName(r.PartitionOf(h.key)), humanize.Comma(int64(h.lines)), 100*float64(h.lines)/float64(total), quote.Line(string(h.key)))
-	}
-	return out.Flush()
+	return s.draw(stdout, width)
 }
 
-func (r *Router) groupName(p int) string {
-	if r.Rules == nil || p >= len(r.Rules.Groups) || r.Partitions < len(r.Rules.Groups) {
-		return ""
+func (s *stats) countLines(text io.Reader, to *counter) error {
+	loads := make([]load, s.Partitions)
+	finder := s.newKeyFinder()
+	err := finder.each(text, func(block []byte, pairs []lines.Pair) error {
+		for _, pair := range pairs {
+			key := finder.key(block, pair)
+			load := &loads[s.PartitionOf(key)]
+			load.lines++
+			load.bytes += int64(pair.End - pair.Start)
+			to.note(block, key)
+		}
+		if err := to.addDigits(to.parse(block)); err != nil {
+			return err
+		}
+		return to.addTexts(block)
+	})
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for p, load := range loads {
+		s.loads[p].lines += load.lines
+		s.loads[p].bytes += load.bytes
 	}
-	return quote.Line(r.Rules.Groups[p].Name)
+	return err
 }
 
-// bar rounds up, so that only nothing looks like nothing.
-func bar(n, most int64, width int) string {
-	filled := int((n*int64(width) + max(most, 1) - 1) / max(most, 1))
-	return strings.Repeat("█", filled) + strings.Repeat(" ", width-filled)
+// rankKeys counts the distinct keys, and finds the heaviest.
+func (s *stats) rankKeys(ctx context.Context, counts *keyCounts) error {
+	codes := s.Rules.NewCountryCodeCheck()
+	for _, table := range counts.tables() {
+		pieces := table.slices()
+		err := counts.Each(ctx, len(pieces), func(ctx context.Context, piece int) error {
+			return table.read(ctx, pieces[piece], func(batch *tally.Batch) { s.rankBatch(batch, codes) })
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return codes.Err()
+}
+
+func (s *stats) rankBatch(batch *tally.Batch, codes *rules.CountryCodeCheck) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.keys += int64(batch.Len())
+	var buffer [16]byte
+	for row, lines := range batch.Values[0] {
+		if codes != nil {
+			codes.Add(batch.Key(row, &buffer))
+		}
+		if len(s.heaviest) < heaviestKeys || lines >= s.heaviest[heaviestKeys-1].lines {
+			s.rank(batch.Key(row, &buffer), lines)
+		}
+	}
+}
+
+// rank puts a key among the heaviest, if it belongs there. Of equally heavy keys, the smaller comes first.
+func (s *stats) rank(key []byte, lines uint64) {
+	at := len(s.heaviest)
+	for at > 0 && cmp.Or(cmp.Compare(lines, s.heaviest[at-1].lines), bytes.Compare(s.heaviest[at-1].key, key)) > 0 {
+		at--
+	}
+	if at < heaviestKeys {
+		kept := s.heaviest[:min(len(s.heaviest), heaviestKeys-1)]
+		s.heaviest = slices.Insert(kept, at, heavyKey{bytes.Clone(key), lines})
+	}
 }

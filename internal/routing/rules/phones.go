@@ -58,9 +58,9 @@ type CountryCodeCheck struct {
 	missedByRule rule
 }
 
-// NewCountryCodeCheck returns nil if no rule has a country code.
+// NewCountryCodeCheck returns nil, which finds nothing, if there is no rule with a country code.
 func (r *Rules) NewCountryCodeCheck() *CountryCodeCheck {
-	if len(r.withCountryCode) == 0 {
+	if r == nil || len(r.withCountryCode) == 0 {
 		return nil
 	}
 	c := &CountryCodeCheck{rules: r, national: digitTrie{nodes: make([]node, 1)}}
@@ -73,6 +73,12 @@ func (r *Rules) NewCountryCodeCheck() *CountryCodeCheck {
 
 // Add looks at a key.
 func (c *CountryCodeCheck) Add(key []byte) {
+	if c != nil {
+		c.add(key)
+	}
+}
+
+func (c *CountryCodeCheck) add(key []byte) {
 	const mobileDigits = 11
 	c.sawCodedKey = c.sawCodedKey || cutCountryCode(key) != nil
 	if c.missedKey != "" || len(key) != mobileDigits || countDigits(key) != mobileDigits {
@@ -86,7 +92,7 @@ func (c *CountryCodeCheck) Add(key []byte) {
 
 // Err gives the verdict on all keys so far.
 func (c *CountryCodeCheck) Err() error {
-	if c.sawCodedKey || c.missedKey == "" {
+	if c == nil || c.sawCodedKey || c.missedKey == "" {
 		return nil
 	}
 	missed := c.missedByRule

@@ -1,0 +1,102 @@
+package launch
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"keyroute/internal/hadoop/jobconf"
+	"keyroute/internal/hadoop/keyfield"
+	"keyroute/internal/hadoop/partition"
+	"keyroute/internal/process"
+	"keyroute/internal/routing/route"
+)
+
+// refuseInexact fails if the routed job could differ from the user's in more than its partitions.
+func (j *job) refuseInexact() error {
+	return cmp.Or(j.refuseShapes(), j.refuseClasses(), j.refuseProperties(), j.refusePartitioner())
+}
+
+func (j *job) refuseShapes() error {
+	mapper := j.line.Command("mapper")
+	switch words := strings.Fields(mapper); {
+	case j.word(partition.ReducersProperty) == "0":
+		return process.Usagef("a job with -reducer NONE or no reducers has no partitions to choose: drop that, and its lines are sorted and routed")
+	case mapper == "":
+		return process.Usagef("a job without a -mapper command cannot be routed: add -mapper cat")
+	case len(route.Unwrap(words)) != len(words):
+		return process.Usagef("-mapper is routed already: give the job's own command")
+	case strings.EqualFold(j.line.Command("reducer"), "aggregate"):
+		return process.Usagef("-reducer aggregate cannot be routed, since it would read the route as part of the key: give a reducer command")
+	}
+	return nil
+}
+
+func (j *job) refuseClasses() error {
+	javaClass := regexp.MustCompile(`^([a-z]\w*\.)+[A-Z]\w*[a-z][\w$]*$`)
+	for _, role := range []string{"mapper", "combiner", "reducer"} {
+		if command := j.line.Command(role); javaClass.MatchString(command) {
+			return process.Usagef("-%s %s is a Java class, which cannot be wrapped: give a command, or put ./ before a program of that name", role, command)
+		}
+	}
+	return nil
+}
+
+// exactValues lists the properties that could make Java code see a route, with the values that do not.
+var exactValues = []struct {
+	property string
+	values   []string
+}{
+	{"stream.map.output", []string{"text"}},
+	{"stream.reduce.input", []string{"text"}},
+	{"stream.reduce.output", []string{"text"}},
+	{"stream.io.identifier.resolver.class", nil},
+	{"mapred.combiner.class", nil},
+	{"mapred.reducer.class", []string{"org.apache.hadoop.mapred.lib.IdentityReducer"}},
+	{"mapreduce.job.combine.class", nil},
+	{"mapreduce.job.reduce.class", nil},
+	{"mapreduce.job.partitioner.class", nil},
+	{"mapreduce.job.output.key.comparator.class", jobconf.TextComparators},
+	{"mapreduce.job.output.group.comparator.class", jobconf.TextComparators},
+	{"mapreduce.job.combiner.group.comparator.class", jobconf.TextComparators},
+}
+
+func (j *job) refuseProperties() error {
+	if io := j.line.Options["io"]; len(io) > 0 && !strings.EqualFold(io[0], "text") {
+		return process.Usagef("-io %s cannot be routed: the wrappers read lines of text", io[0])
+	}
+	for _, exact := range exactValues {
+		value := j.word(exact.property)
+		if value != "" && !slices.ContainsFunc(exact.values, func(v string) bool { return strings.EqualFold(v, value) }) {
+			return process.Usagef("%s=%s cannot be routed, since its Java code would see the routes: drop it", exact.property, value)
+		}
+	}
+	for _, property := range []string{partition.KeySeparatorProperty, jobconf.ReduceInputProperty, jobconf.ReduceOutputProperty, jobconf.OutputSeparatorProperty} {
+		if strings.ContainsAny(j.properties[property], "\r\n") {
+			return process.Usagef("%s holds a line end, so the job cannot be routed: the wrappers read a record from each line", property)
+		}
+	}
+	return nil
+}
+
+// refusePartitioner lets the routing replace the job's own partitioner only if keys that were together stay so.
+func (j *job) refusePartitioner() error {
+	class := j.word(partition.ClassProperty)
+	if class != "" && class != partition.HashClass && class != partition.KeyFieldClass {
+		return process.Usagef("-partitioner %s would be replaced by the routing: drop it", class)
+	}
+	scheme, err := partition.SchemeOf(func(property string) string { return j.properties[property] })
+	if err != nil {
+		return process.Usagef("%w", err)
+	}
+	if j.Rules == "" || scheme.Fields == nil || len(scheme.Fields.Ranges) == 0 || slices.ContainsFunc(scheme.Fields.Ranges, coversFirstField) {
+		return nil
+	}
+	return process.Usagef("%s=%s keeps keys together that rules, which look at the first field, could part: drop it, or use --numbered",
+		partition.OptionsProperty, j.properties[partition.OptionsProperty])
+}
+
+func coversFirstField(r keyfield.Range) bool {
+	return r.StartField == 1 && r.StartChar == 1 && (r.EndField != 1 || r.EndChar == 0)
+}

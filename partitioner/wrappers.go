@@ -1,0 +1,130 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	urfave "github.com/urfave/cli/v2"
+
+	"keyroute/internal/cli"
+	"keyroute/internal/engine/input"
+	"keyroute/internal/hadoop/taskenv"
+	"keyroute/internal/process"
+	"keyroute/internal/routing/wrap"
+	"keyroute/internal/text/failure"
+)
+
+const wrapperArgs = "[FILE... | -- COMMAND...]"
+
+// commandFlags set up the command that a wrapper runs. Only partitioner run has a use for them.
+func commandFlags(command *wrap.Command) []urfave.Flag {
+	return []urfave.Flag{
+		hidden(cli.Flag("env", "", "", func(text string) error {
+			command.Env = append(command.Env, wrap.Unescape(text))
+			return nil
+		})),
+		&urfave.BoolFlag{Name: "any-exit", Hidden: true, Destination: &command.AnyExit},
+	}
+}
+
+func hidden(flag urfave.Flag) urfave.Flag {
+	flag.(*urfave.GenericFlag).Hidden = true
+	return flag
+}
+
+func (o *options) routeCommand() *urfave.Command {
+	route := wrap.Route{Separator: "\t"}
+	var mapper wrap.Command
+	return &urfave.Command{
+		Name:      "route",
+		Usage:     "put a route before each line of a mapper, of files or of stdin",
+		ArgsUsage: wrapperArgs,
+		Description: "A route is six characters that KeyFieldBasedPartitioner, with -k1.1,1.6, sends to the line's partition.\n\n" +
+			example("mapper examples/traffic.log | partitioner route --rules carrier"),
+		Flags: slices.Concat(o.routingFlags(), commandFlags(&mapper), []urfave.Flag{
+			separatorFlag("separator", "the first field ends at `SEP`", "a tab", &route.Separator),
+			hidden(separatorFlag("field-separator", "", "", &route.FieldSeparator)),
+			hidden(separatorFlag("avoid", "", "", &route.Avoid)),
+		}),
+		Action: func(c *urfave.Context) (err error) {
+			if mapper.Words, err = commandAfterDashes(c); err != nil {
+				return err
+			}
+			if err := o.prepareRoute(c, &route); err != nil {
+				return err
+			}
+			if mapper.Words == nil {
+				return filterFiles(c, route.Copy)
+			}
+			return passExit(toStdout(func(out io.Writer) error {
+				return mapper.Run(nil, func(fromMapper io.Reader) error { return route.Copy(out, fromMapper) })
+			}))
+		},
+	}
+}
+
+func (o *options) prepareRoute(c *urfave.Context, route *wrap.Route) error {
+	o.reducers = cmp.Or(o.reducers, wrap.JobReducers())
+	router, err := o.jobRouter(c)
+	if err != nil {
+		return err
+	}
+	if !taskenv.InJob() { // run has given the notes once
+		noteRules(router)
+	}
+	route.Reducers, route.PartitionOf = router.Partitions, router.PartitionOf
+	return cmp.Or(route.CheckJob(), route.Prepare())
+}
+
+func unrouteCommand() *urfave.Command {
+	var reducer wrap.Command
+	var combine wrap.Combine
+	return &urfave.Command{
+		Name:        "unroute",
+		Usage:       "take the route off each line, for a reducer or for stdout",
+		ArgsUsage:   wrapperArgs,
+		Description: example("mapper examples/traffic.log | partitioner route --rules carrier | LC_ALL=C sort | partitioner unroute"),
+		Flags: append(commandFlags(&reducer),
+			&urfave.BoolFlag{Name: "combiner", Usage: "put the route back on the lines that COMMAND writes"},
+			hidden(separatorFlag("in-separator", "", "", &combine.InSeparator)),
+			hidden(separatorFlag("out-separator", "", "", &combine.OutCut.Separator)),
+			&urfave.IntFlag{Name: "out-key-fields", Hidden: true, Destination: &combine.OutCut.Fields}),
+		Action: func(c *urfave.Context) (err error) {
+			reducer.Words, err = commandAfterDashes(c)
+			switch {
+			case err != nil:
+				return err
+			case c.Bool("combiner") && reducer.Words == nil:
+				return process.Usagef("--combiner needs a command, after --")
+			case c.Bool("combiner"):
+				return passExit(toStdout(func(out io.Writer) error { return combine.Run(&reducer, os.Stdin, out) }))
+			case reducer.Words == nil:
+				return filterFiles(c, wrap.Unroute)
+			}
+			err = reducer.Run(func(toReducer io.Writer) error { return wrap.Unroute(toReducer, os.Stdin) }, nil)
+			if err != nil && !taskenv.InJob() {
+				fmt.Println(failure.Line) // the reducer writes to stdout itself, and may have begun
+			}
+			return passExit(err)
+		},
+	}
+}
+
+// filterFiles runs a wrapper as a plain filter.
+func filterFiles(c *urfave.Context, filter func(io.Writer, io.Reader) error) error {
+	return toStdout(func(out io.Writer) error {
+		return input.ReadAll(c.Context, c.Args().Slice(), func(text *input.Text) error { return filter(out, text) })
+	})
+}
+
+// passExit ends the process as a wrapped command ended, if err says that it failed. Any other error is returned.
+func passExit(err error) error {
+	if exit, failed := errors.AsType[wrap.ExitError](err); failed {
+		exit.Exit()
+	}
+	return err
+}

@@ -1,0 +1,82 @@
+//go:build bench
+
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+)
+
+// routingWorkloads are the commands of partitioner, and a routed job on Hadoop.
+func routingWorkloads(rows int) []workload {
+	var (
+		phones    = []input{{name: "pairs", rows: rows, rowsOf: pairShape{keys: 1_000_000}.rowsOf}}
+		orders    = input{name: "orders", rows: rows, rowsOf: orderLines("")}
+		routed    = []input{{name: "orders-routed", rows: rows, rowsOf: orderLines("~@AAAB")}}
+		countries = []input{orders, {name: "rules-countries", rows: countryCount + 1, rowsOf: countryRules}}
+	)
+	fromFile := func(command string) contender {
+		return keyroute(`mkdir "$OUT" && partitioner ` + command + ` > "$OUT"/part-00000`)
+	}
+	const job = files + ` -mapper cat -reducer cat`
+	return []workload{
+		{
+			name: "route", title: "`partitioner route`, 200 countries", inputs: countries,
+			ours: filter("keyroute", `partitioner route --rules "$RULES"/0.txt`), target: 4, peers: []contender{filter("mawk", mawkRoute)},
+		},
+		{
+			name: "unroute", title: "`partitioner unroute`", inputs: routed,
+			ours: filter("keyroute", "partitioner unroute"), target: 4, peers: []contender{filter("mawk", `mawk '{ print substr($0, 7) }'`)},
+		},
+		{
+			// Routing may add 10% to the time.
+			name: "run-hadoop", title: "`partitioner run` on Hadoop, `cat`/`cat`", inputs: countries, order: byKey,
+			ours: contender{name: "keyroute", needs: []string{"keyroute", "Hadoop"}, slow: true,
+				command: `partitioner run --rules "$RULES"/0.txt -- ` + hadoopStreaming(job).command},
+			target: 1 / 1.1,
+			peers: []contender{{name: "a Java Partitioner", needs: []string{"Hadoop"}, slow: true,
+				command: `"$REPO"/scripts/hadoop/run-java RulesPartitioner -D rules.file="$RULES"/0.txt ` + hadoopTuning + job +
+					` -partitioner RulesPartitioner -numReduceTasks 4` + syncOutput}},
+		},
+		{
+			// The peer draws no bars, so only the text below them is compared.
+			name: "stats", title: "`partitioner stats`, 1 million keys", inputs: phones,
+			ours:   fromFile(`stats ` + demoRules + ` "$IN"/0.txt | sed '1,/^$/d'`),
+			target: 2, peers: []contender{python("Polars", "routing_polars.py", "stats")},
+		},
+		{
+			name: "balance", title: "`partitioner balance`, 1 million keys", inputs: phones,
+			ours:   fromFile(`balance --reducers 8 "$IN"/0.txt`),
+			target: 2, peers: []contender{python("Polars", "routing_polars.py", "balance")},
+		},
+	}
+}
+
+const countryCount = 200
+
+func country(n int) string { return string([]byte{'A' + byte(n/26), 'A' + byte(n%26)}) }
+
+// orderLines gives lines of a country, an order number and an amount, each after prefix.
+func orderLines(prefix string) func(*rand.Rand, int) func([]byte) []byte {
+	return func(r *rand.Rand, _ int) func([]byte) []byte {
+		return func(b []byte) []byte {
+			return fmt.Appendf(b, "%s%s\t%d\t%d\n", prefix, country(r.IntN(countryCount+10)), r.IntN(1e9), r.IntN(10_000))
+		}
+	}
+}
+
+// countryRules shares the countries out over three partitions. A fourth takes the rest.
+func countryRules(*rand.Rand, int) func([]byte) []byte {
+	n := -1
+	return func(b []byte) []byte {
+		if n++; n == countryCount {
+			return append(b, "*\t3\n"...)
+		}
+		return fmt.Appendf(b, "%s\t%d\n", country(n), n%3)
+	}
+}
+
+// mawkRoute has the routes of four reducers worked out for it.
+const mawkRoute = `mawk -F '\t' 'BEGIN { split("~@AAAC ~@AAAD ~@AAAA ~@AAAB", routes, " ");` +
+	` while ((getline < (ENVIRON["RULES"] "/0.txt")) > 0) route[$1] = routes[$2 + 1]; rest = route["*"] }` +
+	` { print ($1 in route ? route[$1] : rest) $0 }'`
