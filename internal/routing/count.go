@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	countMemory  = 256 << 20 // for each kind of key; past it, counts spill to the temporary folder
+	countMemory  = 128 << 20 // for each kind of key; past it, counts spill to the temporary folder
 	countWorkers = 8
 	splitSize    = 4 << 20
 	headSize     = 64 << 10

@@ -127,7 +127,7 @@ func workloads(rows int) []workload {
 			name: "hadoop-1m", title: "`mapper` and `reducer` on Hadoop, 1 million keys", inputs: log1m,
 			ours: binariesOnHadoop, target: 1, peers: []contender{hadoopJava},
 		},
-	}, slices.Concat(execWorkloads(logTiny), reportWorkloads(rows))...)
+	}, slices.Concat(execWorkloads(logTiny), reportWorkloads(rows), routingWorkloads(rows))...)
 }
 
 // choose picks the workloads that the names or patterns match, or all for none.

@@ -82,6 +82,7 @@ func TestEachHelpHasAWorkingExample(t *testing.T) {
 	for _, command := range []string{
 		"mapper", "reducer", "localrun", "localrun exec", "localrun traffic", "partitioner", "partitioner flags", "partitioner assign",
 		"partitioner split", "partitioner groups", "partitioner stats", "partitioner provinces", "partitioner balance",
+		"partitioner run", "partitioner route", "partitioner unroute",
 	} {
 		dir := t.TempDir()
 		if err := os.Symlink(filepath.Join(testbin.Root, "examples"), filepath.Join(dir, "examples")); err != nil {
