@@ -75,7 +75,7 @@ func (w *mapWorker) close() { w.sorter.Close() }
 // partitioner returns the function that gives a key its reducer.
 func (r *run) partitioner() partition.Func {
 	if !r.offsetKeys() || r.job.Fields != nil {
-		return r.job.Scheme.Func()
+		return r.job.Scheme.Func() //nolint:staticcheck // job.Func() would not say what it is
 	}
 	return func(key []byte) int {
 		offset, _ := strconv.ParseInt(string(key), 10, 64)
