@@ -33,18 +33,6 @@ type Mapper struct {
 	Pack      bool
 }
 
-// GroupNamer returns the rows.Options.GroupOf that sums by the groups of some rules.
-func GroupNamer(r *rules.Rules) func(key []byte) []byte {
-	names := make([][]byte, len(r.Groups))
-	for i, group := range r.Groups {
-		names[i] = []byte(KeyOfGroup(group))
-	}
-	return func(key []byte) []byte { return names[r.Partition(key)] }
-}
-
-// KeyOfGroup returns the key under which a group is summed.
-func KeyOfGroup(group rules.Group) string { return spaceForControls(group.Name) }
-
 // Run reads the named files, or stdin, and writes each key with its sums.
 func (m *Mapper) Run(paths []string, stdout io.Writer) error {
 	if err := checkJobIsVisible(); err != nil {
@@ -64,7 +52,7 @@ func (m *Mapper) Run(paths []string, stdout io.Writer) error {
 	}
 	var sink tally.Sink = writer
 	if m.Pack {
-		sink = &packer{mapWriter: writer, textKeys: m.Options.TextKey || m.Options.GroupOf != nil}
+		sink = &packer{mapWriter: writer, textKeys: m.Options.TextKey || m.Options.ByGroup != nil}
 	}
 	table := tally.New(schema.width(), m.Memory, routing.partitionOf, sink)
 	defer table.Close()

@@ -42,7 +42,7 @@ func RulesPartitioner(r *rules.Rules, reducers int, o *rows.Options) (partition.
 // newRouting prepares the route fields for the job that this process is in, or
 // for a pipe, and fails if that job would send keys to the wrong reducers.
 func (m *Mapper) newRouting() (routing, error) {
-	byGroup := m.Options.GroupOf != nil
+	byGroup := m.Options.ByGroup != nil
 	if taskenv.Property(partition.ReducersProperty) == "" {
 		if m.Rules == nil || byGroup {
 			return noRouting, nil

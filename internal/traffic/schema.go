@@ -45,7 +45,7 @@ func SchemaOf(o *rows.Options) Schema {
 		values--
 	}
 	s := plainSchema(values)
-	if len(o.Keys) <= 1 && o.Per == "" && !o.Count && o.GroupOf == nil {
+	if len(o.Keys) <= 1 && o.Per == "" && !o.Count && o.ByGroup == nil {
 		return s
 	}
 	s.counted, s.tagged = o.Count, true
@@ -57,7 +57,7 @@ func SchemaOf(o *rows.Options) Schema {
 	}
 	useNames(s.keys, o.Keys)
 	useNames(s.values, o.Values)
-	if o.GroupOf != nil {
+	if o.ByGroup != nil {
 		s.keys[0] = "group"
 	}
 	if o.Per != "" {
@@ -68,17 +68,8 @@ func SchemaOf(o *rows.Options) Schema {
 
 func useNames(names []string, columns []rows.Column) {
 	for i, column := range columns {
-		names[i] = cmp.Or(spaceForControls(strings.ReplaceAll(column.Name, "|", " ")), names[i])
+		names[i] = cmp.Or(rows.CellText(strings.ReplaceAll(column.Name, "|", " ")), names[i])
 	}
-}
-
-// spaceForControls makes a name safe for a cell of a line.
-func spaceForControls(name string) string {
-	text := []byte(name) // not runes, since it may be in any encoding
-	for i, c := range text {
-		text[i] = max(c, ' ')
-	}
-	return string(text)
 }
 
 // Values returns the number of values, without the count.

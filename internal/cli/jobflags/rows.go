@@ -14,7 +14,6 @@ import (
 	"keyroute/internal/routing/rules"
 	"keyroute/internal/text/csv"
 	"keyroute/internal/text/quote"
-	"keyroute/internal/traffic"
 	"keyroute/internal/traffic/period"
 	"keyroute/internal/traffic/rows"
 )
@@ -112,7 +111,7 @@ func FinishRows(c *urfave.Context, o *rows.Options) (*rules.Rules, error) {
 		fmt.Fprintf(os.Stderr, "%s: %s\n", c.App.Name, quote.Message(note))
 	}
 	if c.Bool("by-group") {
-		o.GroupOf = traffic.GroupNamer(r)
+		o.ByGroup = rows.NewGroups(r)
 	}
 	return r, nil
 }

@@ -34,6 +34,12 @@ var leadingBytes = func() (masks [MaxKeyDigits + 1][2]uint64) {
 	return masks
 }()
 
+// KeyOf returns the key of so many digits, given them as Padded would.
+func KeyOf(padded uint64, digits int) Key { return Key(padded<<4 | uint64(digits)) }
+
+// Padded returns the digits, with zeros after them to make 16, as a number.
+func (k Key) Padded() uint64 { return uint64(k >> 4) }
+
 // Len returns the number of digits.
 func (k Key) Len() int { return int(k & MaxKeyDigits) }
 

@@ -1,7 +1,8 @@
 // Package local runs the traffic job on the engine, in one process.
 //
-// It has three stages. The plan (plan.go) cuts the files into splits. The map phase (scan.go)
-// hands each split's rows to engine.Sum. The reduce phase (reduce.go) hands the sums to traffic.Totals.
+// It has four stages. The plan (plan.go) cuts the files into splits. The map phase (scan.go)
+// reads each split's rows, and the engine adds them up by key (sums.go). The reduce phase
+// (reduce.go) hands the sums to traffic.Totals.
 package local
 
 import (
@@ -60,29 +61,28 @@ func (j *Job) Run(ctx context.Context, folder *output.Folder) (*Summary, error) 
 	if err != nil {
 		return nil, err
 	}
-	scan, err := j.newScan(plan.splits)
+	sums := j.newSums(plan)
+	defer sums.close()
+	scan, err := j.newScan(plan.splits, sums.compact)
 	if err != nil {
 		return nil, err
 	}
 	defer scan.close()
-	reduce := j.newReduce(plan)
+	reduce := j.newReduce(plan, sums)
 
-	sum := engine.Sum{
-		Resources: j.Resources, Tasks: len(plan.splits), Width: j.Options.Width(), PartitionOf: plan.partitionOf,
-		Work: scan.work,
+	job := engine.Job{
+		Resources: sums.resources, Layout: plan.layout, Reducers: plan.reducers, Progress: &j.Progress,
+		Reduce: reduce.run, Divisible: !j.Format.Ranked(),
 	}
-	mapAll := func(ctx context.Context, runs *shuffle.Shuffle) error {
-		if err := sum.Map(ctx, runs); err != nil {
+	job.Map = func(ctx context.Context, runs *shuffle.Shuffle) error {
+		if err := sums.fill(ctx, runs, scan.work); err != nil {
 			return scan.firstError(ctx, err)
 		}
+		job.Divisible = job.Divisible && sums.divisible()
 		return scan.finish(ctx, &reduce.summary.Counts)
 	}
-	job := engine.Job{
-		Resources: j.Resources, Layout: plan.layout, Reducers: plan.reducers, Progress: &j.Progress,
-		Map: mapAll, Reduce: reduce.run, Divisible: !j.Format.Ranked(),
-	}
 	if _, err := job.Run(ctx, folder); err != nil {
-		return nil, err
+		return nil, sums.explain(err)
 	}
 	return &reduce.summary, nil
 }

@@ -9,12 +9,16 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
 	"keyroute/internal/engine"
 	"keyroute/internal/engine/output"
+	"keyroute/internal/routing/rules"
+	"keyroute/internal/traffic/period"
+	"keyroute/internal/traffic/rows"
 )
 
 // runJob runs a job on one log in splits of some size, and returns its first part.
@@ -95,6 +99,48 @@ func TestResultsDoNotDependOnSplitsOrWorkers(t *testing.T) {
 		}
 		if read := skipping.Progress.Mapped.Load(); read != int64(len(log)) {
 			t.Fatalf("read %d bytes of %d", read, len(log))
+		}
+	})
+}
+
+// Text keys are never compacted, so the same job with them is the model.
+func TestCompactKeysGiveWhatTextKeysDo(t *testing.T) {
+	dir := t.TempDir()
+	table, err := rules.Parse("rules", strings.NewReader("1380000,b\n13800001,a\n139,c\n0013,a\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	phones := rapid.SampledFrom([]int{1380000, 13800000000, 13800000001, 13800001000, 138000000001, 13900000000, 19999999999, 20000000000, 80000001})
+	times := rapid.OneOf(rapid.Int64Range(1709251200, 1709451200), rapid.SampledFrom([]int64{1e8, 1529251200, 1889251200, 9999999999}))
+	rapid.Check(t, func(t *rapid.T) {
+		log := "1709251201,0013055550100,1,1,200\n"
+		for range rapid.IntRange(0, 40).Draw(t, "rows") {
+			log += fmt.Sprintf("%d,%d,%d,1,200\n", times.Draw(t, "time"), phones.Draw(t, "phone"), rapid.IntRange(0, 999).Draw(t, "up"))
+		}
+		options := rows.Options{Per: rapid.SampledFrom([]period.Unit{"", period.Day, period.Hour}).Draw(t, "per"), Zone: time.UTC, Count: true}
+		var withRules *rules.Rules
+		reducers := 0
+		switch rapid.SampledFrom([]string{"hash", "rules", "groups"}).Draw(t, "partitioner") {
+		case "hash":
+			reducers = rapid.IntRange(1, 3).Draw(t, "reducers")
+		case "rules":
+			withRules = table
+		case "groups":
+			withRules, options.ByGroup = table, rows.NewGroups(table)
+		}
+		run := func(options rows.Options) (string, *Summary) {
+			job := &Job{Resources: engine.Resources{Memory: 16 << 20, Workers: 3}, Options: options, Rules: withRules, Reducers: reducers, SumGroups: true}
+			part, summary, err := runJob(t, job, dir, log, 200)
+			if err != nil {
+				t.Fatal(err)
+			}
+			return part, summary
+		}
+		got, gotSummary := run(options)
+		options.TextKey = true
+		want, wantSummary := run(options)
+		if diff := cmp.Diff(want, got) + cmp.Diff(wantSummary.Parts, gotSummary.Parts) + cmp.Diff(wantSummary.Groups, gotSummary.Groups); diff != "" {
+			t.Fatalf("(-text +compact):\n%s", diff)
 		}
 	})
 }

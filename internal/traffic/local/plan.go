@@ -53,7 +53,7 @@ func (j *Job) plan(ctx context.Context) (*plan, error) {
 }
 
 func (j *Job) planPartitions(p *plan) (err error) {
-	if j.Rules == nil || j.Options.GroupOf != nil {
+	if j.Rules == nil || j.Options.ByGroup != nil {
 		p.reducers = cmp.Or(j.Reducers, 1)
 		p.partitionOf = partition.Hash(p.reducers)
 		return nil

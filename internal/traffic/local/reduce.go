@@ -15,6 +15,7 @@ import (
 type reduce struct {
 	job  *Job
 	plan *plan
+	sums *sums
 	// groupByKey finds a group by its name. It is nil unless the keys are groups.
 	groupByKey map[string]int
 
@@ -22,21 +23,21 @@ type reduce struct {
 	summary Summary
 }
 
-func (j *Job) newReduce(p *plan) *reduce {
-	r := &reduce{job: j, plan: p}
+func (j *Job) newReduce(p *plan, sums *sums) *reduce {
+	r := &reduce{job: j, plan: p, sums: sums}
 	for partition := range p.reducers {
 		r.summary.Parts = append(r.summary.Parts, Part{Name: p.layout.FileName(partition)})
 	}
 	if j.Rules == nil || !j.SumGroups {
 		return r
 	}
-	if j.Options.GroupOf != nil {
+	if j.Options.ByGroup != nil {
 		r.groupByKey = map[string]int{}
 	}
 	for i, group := range j.Rules.Groups {
 		r.summary.Groups = append(r.summary.Groups, Group{Name: group.Name})
 		if r.groupByKey != nil {
-			r.groupByKey[traffic.KeyOfGroup(group)] = i
+			r.groupByKey[string(j.Options.ByGroup.Name(i))] = i
 		}
 	}
 	return r
@@ -46,9 +47,9 @@ func (j *Job) newReduce(p *plan) *reduce {
 func (r *reduce) run(ctx context.Context, partition int, in *shuffle.Merge, out io.Writer) error {
 	j := r.job
 	counted := &countingWriter{Writer: out}
-	totals := traffic.NewTotals(&j.Format, &r.plan.schema, j.TaskMemory()/2, counted)
+	totals := traffic.NewTotals(&j.Format, &r.plan.schema, r.sums.resources.TaskMemory()/2, counted)
 	defer totals.Close()
-	err := tally.Read(in, j.Options.Width(), j.Options.HasTextKeys(), func(batch *tally.Batch) error {
+	err := r.sums.read(ctx, partition, in, func(batch *tally.Batch) error {
 		if r.summary.Groups != nil {
 			r.sumGroups(batch)
 		}

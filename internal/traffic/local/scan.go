@@ -15,6 +15,7 @@ import (
 type scan struct {
 	job     *Job
 	splits  []split
+	compact *rows.CompactKeys
 	results []result // by split
 	rejects *rejects // nil if bad rows are not kept
 }
@@ -25,8 +26,8 @@ type result struct {
 	failure *rows.LineError
 }
 
-func (j *Job) newScan(splits []split) (s *scan, err error) {
-	s = &scan{job: j, splits: splits, results: make([]result, len(splits))}
+func (j *Job) newScan(splits []split, compact *rows.CompactKeys) (s *scan, err error) {
+	s = &scan{job: j, splits: splits, compact: compact, results: make([]result, len(splits))}
 	if j.Rejects != "" {
 		s.rejects, err = newRejects(j.Rejects)
 	}
@@ -42,6 +43,7 @@ func (s *scan) close() {
 // work is one worker's share of the splits.
 func (s *scan) work(ctx context.Context, tasks iter.Seq[int], add func(*tally.Batch) error) error {
 	scanner := rows.NewScanner(&s.job.Options, add)
+	scanner.Compact = s.compact
 	for task := range tasks {
 		if s.rejects != nil {
 			scanner.Reject = func(place rows.Place, why string, line []byte) error {

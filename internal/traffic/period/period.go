@@ -25,6 +25,14 @@ const (
 	hoursPerDay    = 24
 )
 
+// Hours returns the length of the unit.
+func (u Unit) Hours() int {
+	if u == Day {
+		return hoursPerDay
+	}
+	return 1
+}
+
 // LoadZone returns the zone of a name such as Asia/Shanghai or UTC.
 func LoadZone(name string) (*time.Location, error) {
 	zone, err := time.LoadLocation(name)

@@ -1,31 +1,11 @@
 package rows
 
 import (
-	"bytes"
 	"slices"
 
-	"keyroute/internal/engine/tally"
 	"keyroute/internal/text/decimal"
-	"keyroute/internal/text/short"
 	"keyroute/internal/traffic/period"
 )
-
-// KeyJoiner stands between the parts of a compound key. It is not a tab, so Hadoop sees
-// one key field. It sorts below text, so keys are ordered by their first part, then their second.
-const KeyJoiner = '\x01'
-
-// FirstPart returns the first part of a compound key.
-func FirstPart(key []byte) []byte {
-	if i := bytes.IndexByte(key, KeyJoiner); i >= 0 {
-		return key[:i]
-	}
-	return key
-}
-
-// holdsJoiner reports whether a part of a key has KeyJoiner, or the one byte that sorts below it.
-func holdsJoiner(part []byte) bool {
-	return slices.ContainsFunc(part, func(c byte) bool { return c <= KeyJoiner })
-}
 
 // batch is some rows, column by column. Each column is a field of row.
 type batch struct {
@@ -84,6 +64,17 @@ func (b *batch) set(at int, r *row) {
 	}
 }
 
+// copyRow copies a row that has no texts from another batch.
+func (b *batch) copyRow(at int, from *batch, row int) {
+	b.phones[at] = from.phones[row]
+	if len(b.periods) > 0 {
+		b.periods[at] = from.periods[row]
+	}
+	for i, column := range from.values {
+		b.values[i][at] = column[row]
+	}
+}
+
 // drop removes the rows at some indexes, which are in order.
 func (b *batch) drop(indexes []int) {
 	if len(indexes) == 0 {
@@ -113,68 +104,4 @@ func without[T any](column []T, indexes []int) []T {
 		kept += copy(column[kept:], column[dropped+1:next])
 	}
 	return column[:kept]
-}
-
-// keyBuilder turns a batch into the keys and values that are summed.
-type keyBuilder struct {
-	*Options
-	clock  *period.Clock
-	out    tally.Batch
-	digits [][short.Bytes]byte
-	keys   [][]byte
-	joined []byte // holds keys
-}
-
-// build returns the rows of a batch, which last until the next call.
-func (k *keyBuilder) build(b *batch) *tally.Batch {
-	switch {
-	case k.rebuildsKeys():
-		k.out.Texts = k.rebuild(b)
-	case k.TextKey:
-		k.out.Texts = b.texts[0]
-	default:
-		k.out.Digits = b.phones
-	}
-	k.out.Values = b.values
-	return &k.out
-}
-
-func (k *keyBuilder) rebuild(b *batch) [][]byte {
-	k.keys = resize(k.keys, b.size)
-	laterParts := b.texts
-	if k.TextKey {
-		copy(k.keys, b.texts[0])
-		laterParts = b.texts[1:]
-	} else {
-		k.digits = resize(k.digits, b.size)
-		for row, phone := range b.phones {
-			k.keys[row] = k.digits[row][:len(phone.Text((*[16]byte)(k.digits[row][:])))]
-		}
-	}
-	if k.GroupOf != nil {
-		for row, key := range k.keys {
-			k.keys[row] = k.GroupOf(key)
-		}
-	}
-	if k.IsCompound() {
-		k.join(laterParts, b.periods)
-	}
-	return k.keys
-}
-
-// join appends the later parts and the period to each key.
-func (k *keyBuilder) join(laterParts [][][]byte, periods []period.Period) {
-	joined := k.joined[:0]
-	for row, first := range k.keys {
-		start := len(joined)
-		joined = short.Append(joined, first)
-		for _, part := range laterParts {
-			joined = short.Append(append(joined, KeyJoiner), part[row])
-		}
-		if len(periods) > 0 {
-			joined = short.Append(append(joined, KeyJoiner), k.clock.Label(periods[row]))
-		}
-		k.keys[row] = joined[start:]
-	}
-	k.joined = joined
 }

@@ -32,8 +32,8 @@ type Options struct {
 
 	// Count adds a last value, which is 1 in every row.
 	Count bool
-	// GroupOf, if it is set, replaces the first part of the key with the name of its group.
-	GroupOf func(key []byte) (name []byte)
+	// ByGroup, if it is set, replaces the first part of the key with the name of its group.
+	ByGroup *Groups
 }
 
 // Width returns the number of values in a row, with the count.
@@ -52,7 +52,7 @@ func (o *Options) Width() int {
 func (o *Options) HasTextKeys() bool { return o.TextKey || o.rebuildsKeys() }
 
 // rebuildsKeys reports whether a key is anything more than one cell.
-func (o *Options) rebuildsKeys() bool { return o.IsCompound() || o.GroupOf != nil }
+func (o *Options) rebuildsKeys() bool { return o.IsCompound() || o.ByGroup != nil }
 
 // IsCompound reports whether a key has several parts.
 func (o *Options) IsCompound() bool { return len(o.Keys) > 1 || o.Per != "" }

@@ -22,10 +22,14 @@ type Scanner struct {
 	// Reject, if it is set, gets each bad row that is skipped. The line lasts only for the call.
 	Reject func(place Place, why string, line []byte) error
 
+	// Compact, if it is set, turns most keys into digits. The others follow in batches of text keys.
+	Compact *CompactKeys
+
 	use    func(*tally.Batch) error
 	reader *rowReader
 	fast   fastPath
 	keys   keyBuilder
+	packer keyPacker
 
 	// The source that is being read.
 	source    *Source
@@ -103,15 +107,29 @@ func (s *Scanner) scanBlock(block []byte) error {
 				return err
 			}
 		}
-		if s.batch.size == 0 {
-			continue
-		}
 		s.counts.Used += int64(s.batch.size)
-		if err := s.use(s.keys.build(&s.batch)); err != nil {
+		if err := s.handOn(&s.batch); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// handOn gives a batch its keys, and passes it to use.
+func (s *Scanner) handOn(b *batch) error {
+	if s.Compact != nil && b.size > 0 {
+		var packed *tally.Batch
+		packed, b = s.packer.pack(s.Compact, b)
+		if packed.Len() > 0 {
+			if err := s.use(packed); err != nil {
+				return err
+			}
+		}
+	}
+	if b.size == 0 {
+		return nil
+	}
+	return s.use(s.keys.build(b))
 }
 
 // indexLines indexes as many lines of a block as fit in a batch, and returns the others.

@@ -1,0 +1,106 @@
+package rows
+
+import (
+	"bytes"
+	"slices"
+
+	"keyroute/internal/engine/tally"
+	"keyroute/internal/text/decimal"
+	"keyroute/internal/text/short"
+	"keyroute/internal/traffic/period"
+)
+
+// KeyJoiner stands between the parts of a compound key. It is not a tab, so Hadoop sees
+// one key field. It sorts below text, so keys are ordered by their first part, then their second.
+const KeyJoiner = '\x01'
+
+// FirstPart returns the first part of a compound key.
+func FirstPart(key []byte) []byte {
+	if i := bytes.IndexByte(key, KeyJoiner); i >= 0 {
+		return key[:i]
+	}
+	return key
+}
+
+// holdsJoiner reports whether a part of a key has KeyJoiner, or the one byte that sorts below it.
+func holdsJoiner(part []byte) bool {
+	return slices.ContainsFunc(part, func(c byte) bool { return c <= KeyJoiner })
+}
+
+// keyBuilder turns a batch into the keys and values that are summed.
+type keyBuilder struct {
+	*Options
+	clock  *period.Clock
+	out    tally.Batch
+	digits [][short.Bytes]byte
+	keys   [][]byte
+	joined []byte // holds keys
+}
+
+// build returns the rows of a batch, which last until the next call.
+func (k *keyBuilder) build(b *batch) *tally.Batch {
+	switch {
+	case k.rebuildsKeys():
+		k.out.Texts = k.rebuild(b)
+	case k.TextKey:
+		k.out.Texts = b.texts[0]
+	default:
+		k.out.Digits = b.phones
+	}
+	k.out.Values = b.values
+	return &k.out
+}
+
+func (k *keyBuilder) rebuild(b *batch) [][]byte {
+	laterParts := b.texts
+	if k.TextKey {
+		k.keys = append(k.keys[:0], b.texts[0]...)
+		laterParts = b.texts[1:]
+	} else {
+		k.startWithPhones(b.phones)
+	}
+	if k.ByGroup != nil {
+		for row, key := range k.keys {
+			k.keys[row] = k.ByGroup.Name(k.ByGroup.rules.Partition(key))
+		}
+	}
+	if k.IsCompound() {
+		k.join(laterParts, b.periods)
+	}
+	return k.keys
+}
+
+func (k *keyBuilder) startWithPhones(phones []decimal.Key) {
+	k.keys, k.digits = resize(k.keys, len(phones)), resize(k.digits, len(phones))
+	for row, phone := range phones {
+		digits := k.digits[row][:] // its spare capacity lets short.Append copy whole words
+		phone.Text((*[16]byte)(digits))
+		k.keys[row] = digits[:phone.Len()]
+	}
+}
+
+// join appends the later parts and the period to each key.
+func (k *keyBuilder) join(laterParts [][][]byte, periods []period.Period) {
+	joined := k.joined[:0]
+	for row, first := range k.keys {
+		start := len(joined)
+		joined = short.Append(joined, first)
+		for _, part := range laterParts {
+			joined = short.Append(append(joined, KeyJoiner), part[row])
+		}
+		if len(periods) > 0 {
+			joined = short.Append(append(joined, KeyJoiner), k.clock.Label(periods[row]))
+		}
+		k.keys[row] = joined[start:]
+	}
+	k.joined = joined
+}
+
+// CellText makes a name safe for a key or a cell: its control bytes become spaces.
+func CellText(name string) string {
+	text := []byte(name) // not runes, since it may be in any encoding
+	for i, c := range text {
+		text[i] = max(c, ' ')
+	}
+	return string(text)
+}
