@@ -57,6 +57,12 @@
       <artifactId>hadoop-yarn-server-nodemanager</artifactId>
       <version>${hadoop.version}</version>
     </dependency>
+    <!-- Lz4Codec needs this, and hadoop-common leaves it to the installation. -->
+    <dependency>
+      <groupId>org.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+      <version>1.7.1</version>
+    </dependency>
     <!-- The ResourceManager needs these two whole, and the POMs above leave parts out. -->
     <dependency>
       <groupId>org.apache.hadoop</groupId>

@@ -3,7 +3,6 @@ package input
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 
 	"keyroute/internal/hadoop/codec"
 	"keyroute/internal/text/lines"
@@ -21,7 +20,7 @@ func (f File) Whole() Split { return Split{File: f, Length: f.Size} }
 
 // Splittable reports whether reading f can start in the middle.
 func (f File) Splittable() bool {
-	return !f.Stream && (!codec.Compressed(f.Path) || filepath.Ext(f.Path) == ".bz2")
+	return !f.Stream && (!codec.Compressed(f.Path) || codec.For(f.Path).Splittable)
 }
 
 // Cut divides f into splits of size bytes. The last may be a tenth longer, as in Hadoop.

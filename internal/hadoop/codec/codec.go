@@ -3,57 +3,129 @@ package codec
 
 import (
 	"bufio"
-	"compress/bzip2"
 	"io"
 	"path/filepath"
+	"slices"
+	"strings"
 
+	"github.com/dsnet/compress/bzip2"
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zlib"
 	"github.com/klauspost/compress/zstd"
 )
 
-var decoders = map[string]func(*bufio.Reader) (io.Reader, error){
-	".gz":      func(r *bufio.Reader) (io.Reader, error) { return gzip.NewReader(r) },
-	".bz2":     func(r *bufio.Reader) (io.Reader, error) { return bzip2.NewReader(r), nil },
-	".zst":     func(r *bufio.Reader) (io.Reader, error) { return zstd.NewReader(r, zstd.WithDecoderConcurrency(1)) },
-	".deflate": newZlibMembers,
+// Codec is a compression format.
+type Codec struct {
+	Suffix     string
+	Classes    []string // Hadoop's names for it, in org.apache.hadoop.io.compress
+	Splittable bool
+
+	// About how many bytes an open reader and an open writer hold. The file decides a reader's
+	// share, so it can be more for a file that was written with unusual settings (zstd --long).
+	ReaderMemory, WriterMemory int64
+
+	mayBeEmpty bool // a file of no bytes is valid, and has no text
+	newReader  func(stored *bufio.Reader) (io.Reader, error)
+	newWriter  func(stored io.Writer) (io.WriteCloser, error)
+}
+
+const (
+	kiB = 1 << 10
+	miB = 1 << 20
+)
+
+// All is the table of codecs.
+var All = []Codec{
+	{
+		Suffix: ".deflate", Classes: []string{"DefaultCodec", "DeflateCodec"},
+		ReaderMemory: 256 * kiB, WriterMemory: 1280 * kiB,
+		newReader: newZlibReader,
+		newWriter: func(stored io.Writer) (io.WriteCloser, error) { return zlib.NewWriter(stored), nil },
+	},
+	{
+		Suffix: ".gz", Classes: []string{"GzipCodec"},
+		ReaderMemory: 256 * kiB, WriterMemory: 1280 * kiB,
+		newReader: func(stored *bufio.Reader) (io.Reader, error) { return gzip.NewReader(stored) },
+		newWriter: func(stored io.Writer) (io.WriteCloser, error) { return gzip.NewWriter(stored), nil },
+	},
+	{
+		Suffix: ".bz2", Classes: []string{"BZip2Codec"}, Splittable: true, mayBeEmpty: true,
+		ReaderMemory: 8 * miB, WriterMemory: 6 * miB,
+		newReader: func(stored *bufio.Reader) (io.Reader, error) { return NewBzip2Reader(stored, 0) },
+		newWriter: func(stored io.Writer) (io.WriteCloser, error) {
+			return bzip2.NewWriter(stored, &bzip2.WriterConfig{Level: 2}) // blocks of 200 kB
+		},
+	},
+	{
+		Suffix: ".zst", Classes: []string{"ZStandardCodec"},
+		ReaderMemory: 10 * miB, WriterMemory: 4 * miB,
+		newReader: newZstdReader,
+		newWriter: newZstdWriter,
+	},
+	{
+		Suffix: ".snappy", Classes: []string{"SnappyCodec"}, mayBeEmpty: true,
+		ReaderMemory: 768 * kiB, WriterMemory: 768 * kiB,
+		newReader: newSnappyReader,
+		newWriter: newSnappyWriter,
+	},
+	{
+		Suffix: ".lz4", Classes: []string{"Lz4Codec"}, mayBeEmpty: true,
+		ReaderMemory: 768 * kiB, WriterMemory: 768 * kiB,
+		newReader: newLz4Reader,
+		newWriter: newLz4Writer,
+	},
+}
+
+// For returns the codec that a file's suffix names, in any letter case.
+// For a plain file it returns the zero Codec.
+func For(name string) Codec {
+	suffix := filepath.Ext(name)
+	i := slices.IndexFunc(All, func(c Codec) bool { return strings.EqualFold(c.Suffix, suffix) })
+	if i < 0 {
+		return Codec{}
+	}
+	return All[i]
 }
 
 // Compressed reports whether a file of this name is compressed.
-func Compressed(name string) bool {
-	return decoders[filepath.Ext(name)] != nil
-}
+func Compressed(name string) bool { return For(name).Suffix != "" }
 
 // Decode returns the contents of the file called name, given its stored bytes.
 func Decode(name string, stored io.Reader) (io.Reader, error) {
-	decode := decoders[filepath.Ext(name)]
-	if decode == nil {
+	c := For(name)
+	if c.newReader == nil {
 		return stored, nil
 	}
-	buffered := bufio.NewReaderSize(stored, 64<<10)
+	buffered := bufio.NewReaderSize(stored, 64*kiB)
 	if _, err := buffered.Peek(1); err == io.EOF {
-		return nil, io.ErrUnexpectedEOF // even empty contents have a header
-	}
-	return decode(buffered)
-}
-
-// zlibMembers reads zlib streams that were joined end to end, as gzip's reader does by itself.
-type zlibMembers struct {
-	stored *bufio.Reader
-	member io.Reader
-}
-
-func newZlibMembers(stored *bufio.Reader) (io.Reader, error) {
-	member, err := zlib.NewReader(stored)
-	return &zlibMembers{stored, member}, err
-}
-
-func (z *zlibMembers) Read(p []byte) (int, error) {
-	n, err := z.member.Read(p)
-	if err == io.EOF {
-		if _, err = z.stored.Peek(1); err == nil {
-			err = z.member.(zlib.Resetter).Reset(z.stored, nil)
+		if c.mayBeEmpty {
+			return strings.NewReader(""), nil
 		}
+		return nil, io.ErrUnexpectedEOF
 	}
-	return n, err
+	return c.newReader(buffered)
+}
+
+// Encode returns a writer of the stored bytes of the file called name.
+// Closing it ends the stream and leaves stored open.
+func Encode(name string, stored io.Writer) (io.WriteCloser, error) {
+	c := For(name)
+	if c.newWriter == nil {
+		return plainWriter{stored}, nil
+	}
+	return c.newWriter(stored)
+}
+
+type plainWriter struct{ io.Writer }
+
+func (plainWriter) Close() error { return nil }
+
+func newZstdReader(stored *bufio.Reader) (io.Reader, error) {
+	const maxWindow = 128 * miB // the default limit of the zstd command, too
+	return zstd.NewReader(stored, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(true), zstd.WithDecoderMaxWindow(maxWindow))
+}
+
+func newZstdWriter(stored io.Writer) (io.WriteCloser, error) {
+	return zstd.NewWriter(stored, zstd.WithEncoderConcurrency(1), zstd.WithZeroFrames(true),
+		zstd.WithWindowSize(512*kiB), zstd.WithLowerEncoderMem(true))
 }
