@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"keyroute/internal/hadoop/jobconf"
+	"keyroute/internal/hadoop/uri"
 )
 
 // program is where a command's first word leads.
@@ -22,7 +23,7 @@ func (p program) path(taskDir string) string {
 	if !p.inTaskDir {
 		return p.file
 	}
-	path, _ := filepath.Abs(filepath.Join(taskDir, p.file))
+	path, _ := uri.Absolute(filepath.Join(taskDir, p.file))
 	return path
 }
 
@@ -96,7 +97,7 @@ func (p *plan) findProgram(name string) (program, error) {
 	path, err := exec.LookPath(name)
 	switch {
 	case path != "": // also if it came from a relative entry of PATH
-		path, err = filepath.Abs(path)
+		path, err = uri.Absolute(path)
 		return program{file: path}, err
 	case !isRelative:
 		return program{}, err

@@ -137,18 +137,20 @@ func varySplits(baseline *run) []variation {
 		lesson += "; nor can a combiner count on seeing all values of a key"
 	}
 	return []variation{
-		{splitsWaiver, "the input is split at other boundaries", lesson, func(r *run) { r.splits = randomSplits(files, len(baseline.splits)) }},
+		{splitsWaiver, "the input is split at other boundaries", lesson, func(r *run) { r.splits = randomSplits(baseline) }},
 		{splitsWaiver, "each file is one split", lesson, func(r *run) { r.splits = wholeFiles(files) }},
 	}
 }
 
 // randomSplits cuts files at seeded offsets, into several times as many splits as the baseline has.
-func randomSplits(files []input.File, baselineSplits int) (splits []input.Split) {
+// A file that the job's minimum split size keeps whole stays whole, as it would on any cluster.
+func randomSplits(baseline *run) (splits []input.Split) {
+	files := baseline.plan.files
 	random := rand.New(rand.NewPCG(checkSeed, 0))
 	for _, file := range files {
 		cuts := []int64{0, file.Size}
-		if file.Splittable() && file.Size > 1 {
-			for range 2 + 2*baselineSplits/len(files) {
+		if file.Splittable() && file.Size > max(baseline.job.MinSplit, 1) {
+			for range 2 + 2*len(baseline.splits)/len(files) {
 				cuts = append(cuts, 1+random.Int64N(file.Size-1))
 			}
 			slices.Sort(cuts)

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"keyroute/internal/hadoop/jobconf"
+	"keyroute/internal/hadoop/uri"
 )
 
 // Workspace is a job's temporary folder, which only its user can enter.
@@ -25,7 +26,7 @@ type Workspace struct {
 func New(ctx context.Context, items []jobconf.ShippedFile) (*Workspace, error) {
 	dir, err := os.MkdirTemp("", "keyroute-job-")
 	if err == nil {
-		dir, err = filepath.Abs(dir)
+		dir, err = uri.Absolute(dir)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot create a temporary folder; set TMPDIR: %w", err)

@@ -18,7 +18,7 @@ import (
 func TestMain(m *testing.M) {
 	// Under nohup or in the background, the commands would inherit ignoring the very
 	// signals that the tests send. One that is caught here is back to its default there.
-	for _, s := range []os.Signal{syscall.SIGHUP, syscall.SIGINT} {
+	for _, s := range []os.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT} {
 		if signal.Ignored(s) {
 			signal.Notify(make(chan os.Signal, 1), s)
 		}
