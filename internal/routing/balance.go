@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"sync/atomic"
 
 	"keyroute/internal/engine/input"
 	"keyroute/internal/engine/shuffle"
@@ -59,37 +58,55 @@ func (b *Balance) Run(ctx context.Context, paths []string, stdout io.Writer) err
 			return errors.New("some files of the sample hold phone numbers, and some other keys: pass --key-type text")
 		}
 	}
-	keys, weight, err := weigh(ctx, counts, table)
+	stretches, err := weigh(ctx, counts, table)
 	if err != nil {
 		return err
+	}
+	var keys, weight uint64
+	for _, s := range stretches {
+		keys += s.keys
+		weight += s.weight
 	}
 	if keys < uint64(b.Reducers) {
 		return fmt.Errorf("the sample has %d %s, too few for %d reducers: give a larger one", keys, noun, b.Reducers)
 	}
-	cuts := newCutFinder(weight, b.Reducers)
-	err = table.read(ctx, shuffle.Slice{}, func(batch *tally.Batch) { cuts.add(batch, table.isText) })
-	if err != nil {
-		return err
+	cuts := newCutFinder(keys, weight, b.Reducers)
+	for _, s := range stretches {
+		if cuts.skip(s) {
+			continue
+		}
+		if err := table.read(ctx, s.Slice, func(batch *tally.Batch) { cuts.add(batch, table.isText) }); err != nil {
+			return err
+		}
 	}
 	return rules.WriteRanges(stdout, cuts.choose())
 }
 
-// weigh returns the number of distinct keys, and their total weight.
-func weigh(ctx context.Context, counts *keyCounts, table *keyTable) (keys, weight uint64, err error) {
-	var allKeys, allLines atomic.Uint64
+// stretch sums up a range of keys.
+type stretch struct {
+	shuffle.Slice
+	keys, weight uint64
+	lastKey      []byte
+}
+
+// weigh reads all keys, on all workers.
+func weigh(ctx context.Context, counts *keyCounts, table *keyTable) ([]stretch, error) {
 	pieces := table.slices()
-	err = counts.Each(ctx, len(pieces), func(ctx context.Context, piece int) error {
-		return table.read(ctx, pieces[piece], func(batch *tally.Batch) {
-			var lines uint64
-			for _, count := range batch.Values[0] {
-				lines += count
+	stretches := make([]stretch, len(pieces))
+	return stretches, counts.Each(ctx, len(pieces), func(ctx context.Context, piece int) error {
+		s := stretch{Slice: pieces[piece]}
+		var buffer [16]byte
+		err := table.read(ctx, s.Slice, func(batch *tally.Batch) {
+			s.keys += uint64(batch.Len())
+			for _, lines := range batch.Values[0] {
+				s.weight += lines
 			}
-			allKeys.Add(uint64(batch.Len()))
-			allLines.Add(lines)
+			s.lastKey = append(s.lastKey[:0], batch.Key(batch.Len()-1, &buffer)...)
 		})
+		if !table.isText {
+			s.weight = s.keys
+		}
+		stretches[piece] = s
+		return err
 	})
-	if table.isText {
-		return allKeys.Load(), allLines.Load(), err
-	}
-	return allKeys.Load(), allKeys.Load(), err
 }

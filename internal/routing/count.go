@@ -84,7 +84,7 @@ func (c *keyCounts) count(ctx context.Context, tasks int, read func(ctx context.
 
 // slices cuts the table's keys into ranges, in order, that the workers can read at once.
 func (t *keyTable) slices() []shuffle.Slice {
-	const wanted = 4 * countWorkers
+	const wanted = 8 * countWorkers
 	return t.runs.Divide(0, t.runs.Sizes()[0]/wanted)
 }
 

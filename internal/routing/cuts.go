@@ -26,10 +26,25 @@ type possibleCut struct {
 	start  string // the shortest text that parts those from the others
 }
 
-func newCutFinder(total uint64, parts int) *cutFinder {
+func newCutFinder(keys, total uint64, parts int) *cutFinder {
 	const mostSteps, mostStepsInPart = 1 << 17, 128
 	stepsInPart := min(mostSteps/parts, mostStepsInPart)
+	if keys == total { // each key weighs one, so the obvious cuts are the best
+		stepsInPart = 1
+	}
 	return &cutFinder{total: total, parts: uint64(parts), steps: uint64(stepsInPart * parts)}
+}
+
+// skip passes over the next keys, if it has no cut to note among them.
+func (f *cutFinder) skip(s stretch) bool {
+	if f.weight+s.weight > f.nextStep || uint64(len(f.cuts)) < f.parts {
+		return false
+	}
+	f.weight += s.weight
+	if s.keys > 0 {
+		f.lastKey = s.lastKey
+	}
+	return true
 }
 
 // add takes the next keys in order. Each weighs its count, or else one.
@@ -39,7 +54,7 @@ func (f *cutFinder) add(batch *tally.Batch, byCount bool) {
 		if !byCount {
 			weight = 1
 		}
-		isHeavy := weight > 1 && weight*f.steps >= f.total
+		isHeavy := weight > 1 && weight*f.steps > f.total+f.steps // it spans a whole step
 		// The first keys are all noted, so that there are enough cuts even if one key outweighs the rest.
 		if f.weight >= f.nextStep || isHeavy || uint64(len(f.cuts)) < f.parts {
 			previous := f.lastKey

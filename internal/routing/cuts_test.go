@@ -39,7 +39,7 @@ func TestCutsAreTheMostEven(t *testing.T) {
 		for _, weight := range weights {
 			total += weight
 		}
-		finder := newCutFinder(total, parts)
+		finder := newCutFinder(uint64(len(weights)), total, parts)
 		for i, weight := range weights {
 			finder.add(&tally.Batch{Texts: [][]byte{fmt.Appendf(nil, "%02d-key", i)}, Values: [][]uint64{{weight}}}, true)
 		}

@@ -130,10 +130,11 @@ func (b *Balance) readLog(name string, text io.Reader, to *counter) error {
 func (b *Balance) readLines(s sample, text io.Reader, to *counter) error {
 	finder := &keyFinder{skipRoute: true}
 	finder.Separator = b.Separator
+	mayHoldTab := b.Separator != "\t"
 	return finder.each(text, func(block []byte, pairs []lines.Pair) error {
 		for _, pair := range pairs {
 			key := finder.key(block, pair)
-			if b.Separator != "\t" { // a rules file cannot hold a tab in a key
+			if mayHoldTab { // a rules file cannot hold a tab in a key
 				key, _, _ = bytes.Cut(key, []byte("\t"))
 			}
 			to.note(block, key)

@@ -25,14 +25,23 @@ func leafOf(group int) int32 { return ^int32(group) }
 // groupOf undoes leafOf. For zero it gives noGroup.
 func groupOf(leaf int32) int { return int(^leaf) }
 
-func (t *digitTrie) find(key []byte) int {
+func (t *digitTrie) find(key []byte) int { return t.findOr(key, noGroup) }
+
+// findOr returns the group of the longest prefix of key, or else fallback.
+func (t *digitTrie) findOr(key []byte, fallback int) int {
+	group := mustWalk
 	if len(key) >= 3 {
 		a, b, c := uint(key[0]-'0'), uint(key[1]-'0'), uint(key[2]-'0')
-		if a <= 9 && b <= 9 && c <= 9 && t.byThree[100*a+10*b+c] != mustWalk {
-			return int(t.byThree[100*a+10*b+c])
+		if a <= 9 && b <= 9 && c <= 9 {
+			group = int(t.byThree[100*a+10*b+c])
 		}
 	}
-	group, _ := t.walk(key)
+	if group == mustWalk {
+		group, _ = t.walk(key)
+	}
+	if group == noGroup {
+		group = fallback
+	}
 	return group
 }
 

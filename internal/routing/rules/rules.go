@@ -74,5 +74,11 @@ func (r *Rules) For(reducers int) (partition.Func, error) {
 	if groups := len(r.Groups); reducers < groups {
 		return nil, fmt.Errorf("the rules have %d groups but the job has %d reducers: pass %d or more, or 1 for a single file", groups, reducers, groups)
 	}
+	if len(r.wholes) == 0 && len(r.prefixes.groups) == 0 && len(r.ranges.starts) == 0 {
+		return r.partitionByDigits, nil
+	}
 	return r.Partition, nil
 }
+
+// partitionByDigits is the fast path of Partition, for rules that are all prefixes of digits.
+func (r *Rules) partitionByDigits(key []byte) int { return r.digits.findOr(key, r.Rest) }

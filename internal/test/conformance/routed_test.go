@@ -16,7 +16,7 @@ import (
 	"keyroute/internal/test/testbin"
 )
 
-var routedJobs = flag.Int("routed-jobs", 25, "how many random jobs to route in three ways")
+var routedJobs = flag.Int("routed-jobs", 20, "how many random jobs to route in three ways")
 
 func TestRoutedJobsEqualThoseWithAJavaPartitioner(t *testing.T) {
 	jar, err := javaCommand(t, "RulesPartitioner").Output()

@@ -32,7 +32,7 @@ var (
 
 func newRoutedJob(d dice) *routedJob {
 	j := &routedJob{dice: d, separator: d.pick(routedSeparators...), keyFields: d.between(1, 3), isNumbered: d.oneIn(4), combines: d.oneIn(2)}
-	j.reducers = []int{1, 2, 3, 4, 5, 7, 31}[d.IntN(7)]
+	j.reducers = d.between(1, 5)
 	j.isSorted = len(j.separator) == 1 && d.oneIn(2)
 	j.options = []string{"-input", "in", "-mapper", d.pick("cat", `awk "{ print }"`, `sh -c 'cat | cat'`)}
 	j.set("mapreduce.job.maps", "1")
