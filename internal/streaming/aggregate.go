@@ -6,39 +6,51 @@ import (
 	"io"
 
 	"keyroute/internal/hadoop/aggregate"
+	"keyroute/internal/text/quote"
 )
 
 // aggregate is -reducer aggregate. It returns how many records it wrote. kept gets a copy of its input.
 func (t *task) aggregate(in *recordReader, kept, part io.Writer) (written int64, err error) {
 	out := bufio.NewWriterSize(part, 64<<10)
+	group := aggregate.New()
 	separator := t.run.shuffleSeparator()
-	var group *aggregate.Aggregator
-	finishGroup := func() {
-		if group != nil {
-			fmt.Fprintf(out, "%s%s%s\n", group.Name, t.job.OutputSeparator, group.Report())
-		}
-	}
 	for in.merge.Next() {
 		line, keyLength := in.line()
-		key, value := line[:keyLength], line[keyLength+len(separator):len(line)-1]
 		in.records++
-		if !in.grouper.Same(key) {
-			finishGroup()
+		if key := line[:keyLength]; !in.grouper.Same(key) {
+			if in.grouper.Groups > 0 {
+				t.writeAggregate(group, out)
+			}
 			in.grouper.Start(key)
-			if group, err = aggregate.New(in.grouper.Key()); err != nil {
-				return 0, fmt.Errorf("%s: aggregate: %w", t, err)
+			if err := group.Start(in.grouper.Key()); err != nil {
+				return 0, t.aggregateError(err)
 			}
 		}
-		if err := group.Add(value); err != nil {
-			return 0, fmt.Errorf("%s: aggregate: key %q: %w", t, key, err)
+		if err := group.Add(line[keyLength+len(separator) : len(line)-1]); err != nil {
+			return 0, t.aggregateError(err)
 		}
 		if err := write(kept, line); err != nil {
 			return 0, err
 		}
 	}
-	if err := in.merge.Err(); err != nil {
+	if err := in.merge.Err(); err != nil || in.grouper.Groups == 0 {
 		return 0, err
 	}
-	finishGroup()
+	t.writeAggregate(group, out)
 	return in.grouper.Groups, out.Flush()
 }
+
+func (t *task) writeAggregate(group *aggregate.Aggregator, out *bufio.Writer) {
+	line := append(out.AvailableBuffer(), group.Name()...)
+	line = append(line, t.job.OutputSeparator...)
+	_, _ = out.Write(append(group.AppendResult(line), '\n')) // Flush reports any error
+	if group.Wrapped() {
+		t.run.plan.warnOfWrap.Do(func() {
+			t.run.plan.observer.ClusterWarning(fmt.Sprintf(
+				"the sum for %s does not fit in 64 bits, and has wrapped around as it does on Hadoop: use DoubleValueSum, or larger units",
+				quote.Excerpt(group.Name())))
+		})
+	}
+}
+
+func (t *task) aggregateError(err error) error { return fmt.Errorf("%s: aggregate: %w", t, err) }

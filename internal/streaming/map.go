@@ -64,7 +64,9 @@ type mapWorker struct {
 
 func (r *run) newMapWorker(runs *shuffle.Shuffle) *mapWorker {
 	memory := r.plan.resources.TaskMemory()
-	if r.combinerPasses > 0 {
+	if r.job.Aggregate {
+		memory /= 4 // a quarter holds the counts, and half the sorted lines
+	} else if r.combinerPasses > 0 {
 		memory /= 2 // the other half holds the combiner's input
 	}
 	return &mapWorker{run: r, runs: runs, sorter: shuffle.NewSorter(memory), partitionOf: r.partitioner(), echo: io.Discard}
@@ -86,6 +88,9 @@ func (r *run) partitioner() partition.Func {
 // runTask runs a map task, and its combiner if there is one, into the shuffle.
 func (w *mapWorker) runTask(ctx context.Context, t *task) error {
 	defer w.run.meter.startTask(t)()
+	if t.job.Aggregate {
+		return w.mapAndAggregate(ctx, t)
+	}
 	if w.run.combinerPasses > 0 {
 		return w.mapAndCombine(ctx, t)
 	}
@@ -95,15 +100,20 @@ func (w *mapWorker) runTask(ctx context.Context, t *task) error {
 // mapAndSort sorts the mapper's output into runs, with separator between each key and value.
 func (w *mapWorker) mapAndSort(ctx context.Context, t *task, runs *shuffle.Shuffle, separator string) error {
 	w.sorter.Run = runs.NewRun(w.run.splitOfTask[t.number])
-	out := &collector{
-		task: t, cutter: lines.Cutter{KeyCut: t.mapOutputCut()}, separator: separator,
-		partitionOf: w.partitionOf, add: w.sorter.Add,
-	}
+	out := w.newCollector(t, separator)
 	if err := t.runMapper(ctx, io.MultiWriter(w.echo, out)); err != nil {
 		return err
 	}
 	w.run.count("Map output records", out.records)
 	return w.sorter.Flush()
+}
+
+// newCollector returns the writer that adds a task's output to the sorter.
+func (w *mapWorker) newCollector(t *task, separator string) *collector {
+	return &collector{
+		task: t, cutter: lines.Cutter{KeyCut: t.mapOutputCut()}, separator: separator,
+		partitionOf: w.partitionOf, add: w.sorter.Add,
+	}
 }
 
 // shuffleSeparator joins key and value in the records that reduce tasks read.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"keyroute/internal/engine"
@@ -26,6 +27,7 @@ type plan struct {
 	programs  map[*jobconf.Command]program
 
 	clusterWarnings []clusterWarning
+	warnOfWrap      sync.Once
 }
 
 // clusterWarning predicts a different result on a cluster. It fails a check, unless its waiver is allowed.

@@ -5,128 +5,95 @@ package aggregate
 import (
 	"bytes"
 	"fmt"
-	"maps"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"keyroute/internal/hadoop/partition"
 	"keyroute/internal/text/quote"
 )
 
-// Aggregator folds the values of one key.
+// Type is the part of a key before its colon, in any letter case.
+type Type string
+
+// The types that a map task sums by itself.
+const (
+	LongValueSum   Type = "LongValueSum"
+	DoubleValueSum Type = "DoubleValueSum"
+)
+
+// fold turns the values of one key into its result.
+type fold interface {
+	reset()
+	add(value []byte) error
+	appendResult(dst []byte) []byte
+}
+
+type typeAndFold struct {
+	Type
+	fold
+}
+
+// Aggregator folds the values of one key after another.
 type Aggregator struct {
-	Name   []byte
-	Add    func(value []byte) error
-	Report func() string
+	all     []typeAndFold
+	current typeAndFold
+	name    []byte
 }
 
-const types = "LongValueSum, LongValueMax, LongValueMin, DoubleValueSum, StringValueMax, StringValueMin, UniqValueCount or ValueHistogram"
-
-// New returns the Aggregator for a key.
-func New(key []byte) (*Aggregator, error) {
-	kind, name, found := bytes.Cut(key, []byte(":"))
-	a := &Aggregator{Name: []byte(javaText(name))}
-	switch strings.ToLower(string(kind)) {
-	case "longvaluesum":
-		a.foldLongs(0, func(x, y int64) int64 { return x + y })
-	case "longvaluemax":
-		a.foldLongs(math.MinInt64, func(x, y int64) int64 { return max(x, y) })
-	case "longvaluemin":
-		a.foldLongs(math.MaxInt64, func(x, y int64) int64 { return min(x, y) })
-	case "doublevaluesum":
-		a.sumDoubles()
-	case "stringvaluemax":
-		a.pickString(+1)
-	case "stringvaluemin":
-		a.pickString(-1)
-	case "uniqvaluecount":
-		a.countDistinct()
-	case "valuehistogram":
-		a.histogram()
-	}
-	if a.Add == nil || !found {
-		return nil, fmt.Errorf("key %s must start with a type and a colon: %s", quote.Excerpt(key), types)
-	}
-	return a, nil
+// New returns an Aggregator.
+func New() *Aggregator {
+	return &Aggregator{all: []typeAndFold{
+		{LongValueSum, &longSum{}},
+		{"LongValueMax", &longExtreme{sign: +1}},
+		{"LongValueMin", &longExtreme{sign: -1}},
+		{DoubleValueSum, &doubleSum{}},
+		{"StringValueMax", &stringExtreme{sign: +1}},
+		{"StringValueMin", &stringExtreme{sign: -1}},
+		{"UniqValueCount", &distinctCount{}},
+		{"ValueHistogram", &histogram{}},
+	}}
 }
 
-func javaText(text []byte) string { return string(partition.Recode(text)) }
-
-func parseLong(text []byte) (int64, error) {
-	n, err := strconv.ParseInt(string(text), 10, 64)
-	if err != nil {
-		return 0, fmt.Errorf("value %s is not a whole number in 64 bits", quote.Excerpt(text))
+// Starts reports whether key is of this type.
+func (t Type) Starts(key []byte) bool {
+	if len(key) <= len(t) || key[len(t)] != ':' {
+		return false
 	}
-	return n, nil
+	return string(key[:len(t)]) == string(t) || bytes.EqualFold(key[:len(t)], []byte(t))
 }
 
-func (a *Aggregator) foldLongs(result int64, fold func(x, y int64) int64) {
-	a.Add = func(value []byte) error {
-		n, err := parseLong(value)
-		result = fold(result, n)
-		return err
-	}
-	a.Report = func() string { return strconv.FormatInt(result, 10) }
-}
-
-func (a *Aggregator) sumDoubles() {
-	sum := 0.0
-	a.Add = func(value []byte) error {
-		x, ok := parseDouble(string(value))
-		if sum += x; !ok {
-			return fmt.Errorf("value %s is not a number", quote.Excerpt(value))
+// Start begins the next key, which must stay as it is until the next Start.
+func (a *Aggregator) Start(key []byte) error {
+	i := slices.IndexFunc(a.all, func(t typeAndFold) bool { return t.Starts(key) })
+	if i < 0 {
+		var types []string
+		for _, t := range a.all {
+			types = append(types, string(t.Type))
 		}
-		return nil
+		return fmt.Errorf("key %s must start with a type and a colon: one of %s", quote.Excerpt(key), strings.Join(types, ", "))
 	}
-	a.Report = func() string { return formatDouble(sum) }
+	a.current = a.all[i]
+	a.name = key[len(a.current.Type)+1:]
+	a.current.reset()
+	return nil
 }
 
-func (a *Aggregator) pickString(wanted int) {
-	var best []uint16
-	var text string
-	first := true
-	a.Add = func(value []byte) error {
-		if units := partition.JavaString(value); first || slices.Compare(units, best) == wanted {
-			best, text, first = units, javaText(value), false
-		}
-		return nil
+// Add takes a value of the current key.
+func (a *Aggregator) Add(value []byte) error {
+	if err := a.current.add(value); err != nil {
+		return fmt.Errorf("key %s: %w", quote.Excerpt(slices.Concat([]byte(a.current.Type+":"), a.name)), err)
 	}
-	a.Report = func() string { return text }
+	return nil
 }
 
-func (a *Aggregator) countDistinct() {
-	seen := map[string]struct{}{}
-	a.Add = func(value []byte) error {
-		seen[javaText(value)] = struct{}{}
-		return nil
-	}
-	a.Report = func() string { return strconv.Itoa(len(seen)) }
-}
+// Name returns the current key without its type, as Hadoop writes it.
+func (a *Aggregator) Name() []byte { return partition.Recode(a.name) }
 
-func (a *Aggregator) histogram() {
-	weights := map[string]int64{}
-	a.Add = func(value []byte) (err error) {
-		weight := int64(1)
-		if tab := bytes.LastIndexByte(value, '\t'); tab >= 0 {
-			weight, err = parseLong(value[tab+1:])
-			value = value[:tab]
-		}
-		weights[javaText(value)] += weight
-		return err
-	}
-	a.Report = func() string {
-		totals := slices.Sorted(maps.Values(weights))
-		n, sum, squares := len(totals), int64(0), 0.0
-		for _, total := range totals {
-			sum += total
-		}
-		mean := float64(sum) / float64(n)
-		for _, total := range totals {
-			// The conversion forbids a fused multiply-add, which Java does not use.
-			squares += float64((float64(total) - mean) * (float64(total) - mean))
-		}
-		return fmt.Sprintf("%d\t%d\t%d\t%d\t%s\t%s", n, totals[0], totals[n/2], totals[n-1], formatDouble(mean), formatDouble(math.Sqrt(squares/float64(n))))
-	}
+// AppendResult appends what the values of the current key come to.
+func (a *Aggregator) AppendResult(dst []byte) []byte { return a.current.appendResult(dst) }
+
+// Wrapped reports whether the result is a sum that has passed 64 bits, and has wrapped around as it does in Java.
+func (a *Aggregator) Wrapped() bool {
+	sum, ok := a.current.fold.(*longSum)
+	return ok && sum.wraps != 0
 }
