@@ -14,6 +14,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"keyroute/internal/hadoop/codec"
 )
 
 // A digest sums up an output folder in words. Equal digests mean equal work.
@@ -68,7 +70,7 @@ func digestOutput(dir string, order keyOrder) (digest, error) {
 			size, err = io.Copy(hash, part)
 			text += fmt.Sprintf("  %s: %d bytes, SHA-256 %x\n", entry.Name(), size, hash.Sum(nil))
 		} else {
-			size, err = lines.addSorted(part, order)
+			size, err = lines.addPart(part, order)
 			text = fmt.Sprintf("  %d lines, hashes summing to %x\n", lines.count, lines.sum)
 		}
 		if err := errors.Join(err, part.Close()); err != nil {
@@ -86,6 +88,14 @@ func digestOutput(dir string, order keyOrder) (digest, error) {
 type multiset struct{ count, sum uint64 }
 
 var lineSeed = maphash.MakeSeed()
+
+func (m *multiset) addPart(part *os.File, order keyOrder) (size int64, err error) {
+	text, err := codec.Decode(part.Name(), part)
+	if err != nil {
+		return 0, err
+	}
+	return m.addSorted(text, order)
+}
 
 // addSorted adds the lines of r, which must be in order, and returns their size.
 func (m *multiset) addSorted(r io.Reader, order keyOrder) (size int64, err error) {

@@ -10,10 +10,16 @@ type contender struct {
 	needs     []string // keys of tools
 	selfTimed bool     // it prints its own seconds, which leave out Python's start-up
 	slow      bool     // it runs at most slowRuns times
+	partial   bool     // it does other work, as a yardstick, so its output is not compared
 }
 
 func (c contender) named(name string) contender {
 	c.name = name
+	return c
+}
+
+func (c contender) partly() contender {
+	c.partial = true
 	return c
 }
 

@@ -15,14 +15,17 @@ import (
 	"strconv"
 
 	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+
+	"keyroute/internal/hadoop/codec"
 )
 
 // An input is a folder of generated files, made on first use and then kept.
 type input struct {
-	name  string
-	rows  int
-	files int  // the rows are shared out over this many files; 0 means one
-	gzip  bool // at the default level
+	name   string
+	rows   int
+	files  int    // the rows are shared out over this many files; 0 means one
+	suffix string // of a codec, at its default level
 	// rowsOf starts the stream of rows. Each call of its result appends one line.
 	rowsOf func(r *rand.Rand, rows int) func(line []byte) []byte
 }
@@ -31,10 +34,7 @@ type input struct {
 func (in input) fileNames() []string {
 	names := make([]string, max(in.files, 1))
 	for i := range names {
-		names[i] = fmt.Sprintf("%d.txt", i)
-		if in.gzip {
-			names[i] += ".gz"
-		}
+		names[i] = fmt.Sprintf("%d.txt%s", i, in.suffix)
 	}
 	return names
 }
@@ -54,26 +54,25 @@ func (in input) generate(dir string, seed uint64) error {
 	names := in.fileNames()
 	for i, name := range names {
 		rows := in.rows*(i+1)/len(names) - in.rows*i/len(names)
-		if err := writeRows(filepath.Join(stage, name), in.gzip, rows, next); err != nil {
+		if err := writeRows(filepath.Join(stage, name), rows, next); err != nil {
 			return err
 		}
 	}
 	return os.Rename(stage, dir)
 }
 
-func writeRows(path string, compress bool, rows int, next func([]byte) []byte) (err error) {
+func writeRows(path string, rows int, next func([]byte) []byte) (err error) {
 	file, err := os.Create(path)
 	if err != nil {
 		return err
 	}
 	// Synced now, or the write-back would land in someone's timed run.
 	defer func() { err = errors.Join(err, file.Sync(), file.Close()) }()
-	var sink io.Writer = file
-	if compress {
-		zipper := gzip.NewWriter(file)
-		defer func() { err = errors.Join(err, zipper.Close()) }()
-		sink = zipper
+	sink, err := newEncoder(path, file)
+	if err != nil {
+		return err
 	}
+	defer func() { err = errors.Join(err, sink.Close()) }()
 	w := bufio.NewWriterSize(sink, 1<<20)
 	var line []byte
 	for range rows {
@@ -83,6 +82,17 @@ func writeRows(path string, compress bool, rows int, next func([]byte) []byte) (
 		}
 	}
 	return w.Flush()
+}
+
+// newEncoder compresses as the usual tools do: in one stream, and with zstd's own window.
+func newEncoder(path string, file io.Writer) (io.WriteCloser, error) {
+	switch filepath.Ext(path) {
+	case ".gz":
+		return gzip.NewWriter(file), nil
+	case ".zst":
+		return zstd.NewWriter(file, zstd.WithWindowSize(2<<20))
+	}
+	return codec.Encode(path, file)
 }
 
 // A logShape describes an eleven-column traffic log.

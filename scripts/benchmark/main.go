@@ -43,6 +43,11 @@ func main() {
 	show := flag.Bool("print", false, "generate the inputs, and print the commands instead of running them")
 	noRun := flag.Bool("no-run", false, "run nothing, for --report")
 	reportDir := flag.String("report", "", "write speed.md and speed.svg into `dir`, from the latest result of each workload")
+	flag.Func("decode", "only decompress `file`, as a yardstick", func(path string) error {
+		exitOn(decode(path), 1)
+		os.Exit(0)
+		return nil
+	})
 	flag.Usage = func() {
 		fmt.Fprint(os.Stderr, usage)
 		flag.PrintDefaults()

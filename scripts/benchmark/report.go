@@ -17,12 +17,24 @@ import (
 func printScores(contenders []contender, res result) {
 	for _, c := range contenders {
 		s := res.score(c)
-		fmt.Printf("  %-17s %8.3f s  (%.3f to %.3f, n=%d) %6.0f MiB\n", s.name, s.median, s.fastest, s.slowest, s.runs, s.peakMiB)
+		fmt.Printf("  %-17s %8.3f s  (%.3f to %.3f, n=%d) %6.0f MiB, %3.0f%% busy\n", s.name, s.median, s.fastest, s.slowest, s.runs, s.peakMiB, 100*s.busy)
 	}
 }
 
 func printStanding(s standing) {
-	fmt.Printf("  %s against %s, target %s: %s\n", times(s.ratio()), s.others[0].name, times(s.target), s.verdict())
+	fmt.Printf("  %s against %s, target %s: %s\n", times(s.ratio()), s.others[0].name, s.targets(), s.verdict())
+}
+
+// targets writes what the row must reach.
+func (s standing) targets() string {
+	text := times(s.target)
+	if s.limit > 0 {
+		text += fmt.Sprintf(" and under %.0f ms", 1000*s.limit)
+	}
+	if s.busy > 0 {
+		text += fmt.Sprintf(" and cores %.0f%% busy (they were %.0f%%)", 100*s.busy, 100*s.our.busy)
+	}
+	return text
 }
 
 // times writes a ratio to three figures, such as 0.83x, 4x or 125x.
@@ -91,8 +103,9 @@ func (b *bench) report(dir string) error {
 const method = "From `scripts/bench --seed %d --rows %d`, with 1 million keys unless stated." + `
 Times are medians of alternating runs on a warm page cache; a ratio is the fastest peer's time over keyroute's.
 Memory is the resident peak of the largest single process. DuckDB and Polars are not charged for starting Python or for imports.
-Peers sync their output wherever keyroute does. Outputs are compared byte for byte, except in the ` + "`sort-*` and `rules`" + ` rows.
-There the parts may differ (GNU sort and DuckDB write one file, keyroute four), so each must be in key order and together they must hold the same lines.
+Peers sync their output wherever keyroute does. Outputs are compared byte for byte, with two exceptions.
+Where the parts may differ (GNU sort writes one file, keyroute four), each must be in key order and together they must hold the same lines.
+A yardstick that does other work, such as decoding alone, has no output to compare.
 `
 
 func resultsTable(standings []standing) string {
@@ -104,7 +117,7 @@ func resultsTable(standings []standing) string {
 			peers = append(peers, peer.name+": "+cost(peer))
 		}
 		table += fmt.Sprintf("| `%s` | %s | %s | %s | **%s** | %s, %s |\n", s.name, strings.ReplaceAll(s.title, "|", `\|`),
-			cost(s.our), strings.Join(peers, "<br>"), times(s.ratio()), times(s.target), s.verdict())
+			cost(s.our), strings.Join(peers, "<br>"), times(s.ratio()), s.targets(), s.verdict())
 	}
 	return table
 }

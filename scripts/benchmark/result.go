@@ -55,17 +55,21 @@ type score struct {
 	name                     string
 	runs                     int
 	median, fastest, slowest float64
+	busy                     float64 // the median
 	peakMiB                  float64 // the highest of any run
 }
 
 func (r result) score(c contender) score {
 	s := score{name: c.name, runs: len(r.Samples[c.name])}
-	var seconds []float64
+	var seconds, busy []float64
 	for _, run := range r.Samples[c.name] {
 		seconds = append(seconds, run.Seconds)
+		busy = append(busy, run.Busy)
 		s.peakMiB = max(s.peakMiB, run.PeakMiB)
 	}
 	slices.Sort(seconds)
+	slices.Sort(busy)
+	s.busy = busy[s.runs/2]
 	s.fastest, s.slowest = seconds[0], seconds[s.runs-1]
 	s.median = (seconds[(s.runs-1)/2] + seconds[s.runs/2]) / 2
 	return s
@@ -90,7 +94,7 @@ func (r result) standing(w workload) standing {
 func (s standing) ratio() float64 { return s.others[0].median / s.our.median }
 
 func (s standing) fastEnough() bool {
-	return s.ratio() >= s.target && (s.limit == 0 || s.our.median < s.limit)
+	return s.ratio() >= s.target && s.our.busy >= s.busy && (s.limit == 0 || s.our.median < s.limit)
 }
 
 func (s standing) leanEnough() bool {

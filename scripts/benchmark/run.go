@@ -95,7 +95,7 @@ func (b *bench) measure(w workload) (result, error) {
 				return result{}, fmt.Errorf("%s: %w", c.name, err)
 			}
 			res.Samples[c.name] = append(res.Samples[c.name], cost)
-			if round > 0 {
+			if round > 0 || c.partial {
 				continue
 			}
 			got, err := digestOutput(out, w.order)
@@ -117,6 +117,9 @@ func (b *bench) runOnce(w workload, c contender, out string) (sample, error) {
 		return sample{}, err
 	}
 	stdout, cost, err := b.shell(c.command, b.workloadVariables(w, out))
+	if w.byProcessorTime {
+		cost.Seconds = cost.ProcessorSeconds
+	}
 	if err == nil && c.selfTimed {
 		cost.Seconds, err = strconv.ParseFloat(stdout, 64)
 	}

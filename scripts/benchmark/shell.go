@@ -18,8 +18,10 @@ import (
 
 // A sample is the cost of one run.
 type sample struct {
-	Seconds float64
-	PeakMiB float64 // resident memory of the largest single process
+	Seconds          float64
+	ProcessorSeconds float64 // of all its processes
+	Busy             float64 // that, as a share of what the cores had
+	PeakMiB          float64 // resident memory of the largest single process
 }
 
 func (b *bench) binDir() string { return filepath.Join(b.cache, "bin") }
@@ -30,6 +32,7 @@ func (b *bench) variables() []string {
 		"LC_ALL=C",
 		"CORES=" + strconv.Itoa(runtime.NumCPU()),
 		"REPO=" + b.repo,
+		"BENCHMARK=" + os.Args[0],
 		"BIN=" + b.binDir(),
 		"PYTHON=" + filepath.Join(b.cache, "venv", "bin", "python"),
 	}
@@ -53,6 +56,8 @@ func (b *bench) shell(command string, variables []string) (string, sample, error
 		return "", sample{}, fmt.Errorf("%w\n%s", err, bytes.TrimSpace(tail))
 	}
 	cost := sample{Seconds: time.Since(start).Seconds()}
+	cost.ProcessorSeconds = (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds()
+	cost.Busy = cost.ProcessorSeconds / cost.Seconds / float64(runtime.NumCPU())
 	cost.PeakMiB = float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
 	if runtime.GOOS == "darwin" { // bytes there, KiB elsewhere
 		cost.PeakMiB /= 1024

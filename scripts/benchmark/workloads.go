@@ -18,6 +18,9 @@ type workload struct {
 	limit       float64  // if set, ours must also take fewer seconds than this
 	order       keyOrder // nil if the outputs must be the same files, byte for byte
 	leaner      bool     // ours must also need less memory than every peer
+	busy        float64  // ours must also keep the cores this busy
+
+	byProcessorTime bool // not by the clock
 }
 
 // contenders lists ours first.
@@ -32,7 +35,7 @@ func workloads(rows int) []workload {
 	var (
 		log10k  = log("log-10k", logShape{keys: thousands})
 		log1m   = log("log-1m", logShape{keys: million})
-		logGzip = one(input{name: "log-gzip", rows: rows, files: 4, gzip: true, rowsOf: logShape{keys: million}.rowsOf})
+		logGzip = one(input{name: "log-gzip", rows: rows, files: 4, suffix: ".gz", rowsOf: logShape{keys: million}.rowsOf})
 		logTiny = one(input{name: "log-tiny", rows: 25, rowsOf: logShape{keys: 20}.rowsOf})
 		short   = pairs("pairs", pairShape{keys: million})
 		large   = one(input{name: "pairs-10x", rows: 10 * rows, rowsOf: pairShape{keys: 10 * million}.rowsOf})
@@ -80,7 +83,7 @@ func workloads(rows int) []workload {
 		},
 		{
 			name: "sort-short", title: "`cat`/`cat` sort, short lines", inputs: short, order: byKey,
-			ours: localrun(sortJob), target: 2, peers: append(gnuSorts(""), duckDB("sort")),
+			ours: localrun(sortJob), target: 2.5, peers: append(gnuSorts(""), duckDB("sort")),
 		},
 		{
 			name: "sort-hadoop", title: "`cat`/`cat` sort, short lines", inputs: short, order: byKey,
@@ -127,7 +130,7 @@ func workloads(rows int) []workload {
 			name: "hadoop-1m", title: "`mapper` and `reducer` on Hadoop, 1 million keys", inputs: log1m,
 			ours: binariesOnHadoop, target: 1, peers: []contender{hadoopJava},
 		},
-	}, slices.Concat(execWorkloads(logTiny), reportWorkloads(rows), routingWorkloads(rows))...)
+	}, slices.Concat(execWorkloads(logTiny), reportWorkloads(rows), scalingWorkloads(rows), routingWorkloads(rows))...)
 }
 
 // choose picks the workloads that the names or patterns match, or all for none.
