@@ -3,12 +3,12 @@ package main
 
 import (
 	"os"
-	"runtime"
 
 	urfave "github.com/urfave/cli/v2"
 
 	"keyroute/internal/cli"
 	"keyroute/internal/engine"
+	"keyroute/internal/engine/machine"
 	"keyroute/internal/hadoop/jobconf"
 	"keyroute/internal/standin"
 )
@@ -64,7 +64,7 @@ func commonFlags(resources *engine.Resources) []urfave.Flag {
 
 // resourceFlags gives resources its defaults, and returns the flags that change them.
 func resourceFlags(resources *engine.Resources) []urfave.Flag {
-	*resources = engine.Resources{Memory: 1 << 30, Workers: runtime.GOMAXPROCS(0)}
+	*resources = machine.Resources()
 	return []urfave.Flag{
 		cli.SizeFlag("memory", "sort and sum in up to `SIZE` of memory", &resources.Memory),
 		cli.CountFlag("jobs", "run `N` tasks at once", "one per core", 1024, &resources.Workers),

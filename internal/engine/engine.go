@@ -61,7 +61,7 @@ func (j *Job) Run(ctx context.Context, folder *output.Folder) (Result, error) {
 // MapOnly runs a job without reducers: each map task writes a part file.
 func (j *Job) MapOnly(ctx context.Context, folder *output.Folder, maps int, run func(ctx context.Context, task int, out io.Writer) error) error {
 	return j.Each(ctx, maps, func(ctx context.Context, task int) error {
-		part := j.newPart(folder, task)
+		part := j.newPart(folder, task, maps)
 		return part.finish(run(ctx, task, part))
 	})
 }

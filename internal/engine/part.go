@@ -21,12 +21,14 @@ type part struct {
 	folder  *output.Folder
 	name    string
 	layout  Layout
+	threads int // for its codec
 	file    *output.File
 	encoder io.WriteCloser
 }
 
-func (l Layout) newPart(folder *output.Folder, number int) *part {
-	return &part{folder: folder, name: l.FileName(number), layout: l}
+// newPart returns one of so many parts. If they are fewer than the workers, their codecs get the others.
+func (j *Job) newPart(folder *output.Folder, number, parts int) *part {
+	return &part{folder: folder, name: j.FileName(number), layout: j.Layout, threads: max(j.Running()/parts, 1)}
 }
 
 // FileName returns the name of a partition's file.
@@ -43,7 +45,7 @@ func (p *part) open() error {
 		return err
 	}
 	p.file = file
-	p.encoder, err = codec.Encode(p.layout.Suffix, file)
+	p.encoder, err = codec.Encode(p.layout.Suffix, file, p.threads)
 	return err
 }
 

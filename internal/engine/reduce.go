@@ -35,7 +35,7 @@ func (j *Job) planPieces(runs *shuffle.Shuffle, folder *output.Folder) (pieces [
 		if j.Divisible && j.Running() > 1 {
 			ranges = runs.Divide(partition, total/int64(tasksPerWorker*j.Running()))
 		}
-		part, turn := j.newPart(folder, partition), noWait
+		part, turn := j.newPart(folder, partition, j.Reducers), noWait
 		for i, keys := range ranges {
 			p := piece{Slice: keys, part: part, turn: turn}
 			if i < len(ranges)-1 {

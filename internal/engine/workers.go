@@ -6,6 +6,9 @@ import (
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
+
+	"keyroute/internal/engine/input"
+	"keyroute/internal/hadoop/codec"
 )
 
 // Resources is what a job may use.
@@ -28,6 +31,12 @@ func (r Resources) Reserve(perTask int) Resources {
 	}
 	workers := max(min(r.Running(), r.Memory/2/perTask), 1)
 	return Resources{Memory: max(r.Memory-workers*perTask, r.Memory/2), Workers: workers}
+}
+
+// ReserveCodecs is Reserve for tasks that decode any of the files, and encode parts with a suffix.
+func (r Resources) ReserveCodecs(files []input.File, suffix string) Resources {
+	perTask := input.ReadMemory(files) + int(codec.For(suffix).WriterMemory)
+	return r.Reserve(2 * perTask) // codecs live on the heap, which grows to twice what is in use
 }
 
 // TaskMemory is what one running task may use. Half of the memory holds sorted

@@ -52,6 +52,7 @@ func prepare(ctx context.Context, request Request) (p *plan, err error) {
 	if p.files, err = listFiles(&p.job.Input, request.Match); err != nil {
 		return nil, InputError{err}
 	}
+	p.resources = p.resources.ReserveCodecs(p.files, p.job.OutputSuffix)
 	if p.splits, err = cutSplits(ctx, &p.job.Input, p.files); err != nil {
 		return nil, err
 	}

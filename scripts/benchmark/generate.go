@@ -92,7 +92,7 @@ func newEncoder(path string, file io.Writer) (io.WriteCloser, error) {
 	case ".zst":
 		return zstd.NewWriter(file, zstd.WithWindowSize(2<<20))
 	}
-	return codec.Encode(path, file)
+	return codec.Encode(path, file, 1)
 }
 
 // A logShape describes an eleven-column traffic log.

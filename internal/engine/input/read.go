@@ -137,6 +137,16 @@ func (s Split) openCompressed(ctx context.Context, text *Text, file *os.File, st
 	return nil
 }
 
+// ReadMemory returns about how many bytes it takes to decode any one of the files.
+func ReadMemory(files []File) (most int) {
+	for _, file := range files {
+		if c := codec.For(file.Path); c.Suffix != "" {
+			most = max(most, int(c.ReaderMemory)+aheadBuffers*aheadBufferSize)
+		}
+	}
+	return most
+}
+
 // bounds returns where the lines that a split of a plain file owns start and end.
 func (s Split) bounds(file io.ReaderAt) (start, end int64, err error) {
 	if s.Start > 0 {

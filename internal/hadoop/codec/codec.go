@@ -12,6 +12,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zlib"
 	"github.com/klauspost/compress/zstd"
+	"github.com/klauspost/pgzip"
 )
 
 // Codec is a compression format.
@@ -26,7 +27,7 @@ type Codec struct {
 
 	mayBeEmpty bool // a file of no bytes is valid, and has no text
 	newReader  func(stored *bufio.Reader) (io.Reader, error)
-	newWriter  func(stored io.Writer) (io.WriteCloser, error)
+	newWriter  func(stored io.Writer, threads int) (io.WriteCloser, error)
 }
 
 const (
@@ -40,19 +41,19 @@ var All = []Codec{
 		Suffix: ".deflate", Classes: []string{"DefaultCodec", "DeflateCodec"},
 		ReaderMemory: 256 * kiB, WriterMemory: 1280 * kiB,
 		newReader: newZlibReader,
-		newWriter: func(stored io.Writer) (io.WriteCloser, error) { return zlib.NewWriter(stored), nil },
+		newWriter: func(stored io.Writer, _ int) (io.WriteCloser, error) { return zlib.NewWriter(stored), nil },
 	},
 	{
 		Suffix: ".gz", Classes: []string{"GzipCodec"},
-		ReaderMemory: 256 * kiB, WriterMemory: 1280 * kiB,
+		ReaderMemory: 256 * kiB, WriterMemory: 5 * miB,
 		newReader: func(stored *bufio.Reader) (io.Reader, error) { return gzip.NewReader(stored) },
-		newWriter: func(stored io.Writer) (io.WriteCloser, error) { return gzip.NewWriter(stored), nil },
+		newWriter: newGzipWriter,
 	},
 	{
 		Suffix: ".bz2", Classes: []string{"BZip2Codec"}, Splittable: true, mayBeEmpty: true,
 		ReaderMemory: 8 * miB, WriterMemory: 6 * miB,
 		newReader: func(stored *bufio.Reader) (io.Reader, error) { return NewBzip2Reader(stored, 0) },
-		newWriter: func(stored io.Writer) (io.WriteCloser, error) {
+		newWriter: func(stored io.Writer, _ int) (io.WriteCloser, error) {
 			return bzip2.NewWriter(stored, &bzip2.WriterConfig{Level: 2}) // blocks of 200 kB
 		},
 	},
@@ -107,25 +108,31 @@ func Decode(name string, stored io.Reader) (io.Reader, error) {
 }
 
 // Encode returns a writer of the stored bytes of the file called name.
+// It may use so many threads, each with WriterMemory, which do not change the bytes.
 // Closing it ends the stream and leaves stored open.
-func Encode(name string, stored io.Writer) (io.WriteCloser, error) {
+func Encode(name string, stored io.Writer, threads int) (io.WriteCloser, error) {
 	c := For(name)
 	if c.newWriter == nil {
 		return plainWriter{stored}, nil
 	}
-	return c.newWriter(stored)
+	return c.newWriter(stored, threads)
 }
 
 type plainWriter struct{ io.Writer }
 
 func (plainWriter) Close() error { return nil }
 
+func newGzipWriter(stored io.Writer, threads int) (io.WriteCloser, error) {
+	w := pgzip.NewWriter(stored)
+	return w, w.SetConcurrency(256*kiB, threads)
+}
+
 func newZstdReader(stored *bufio.Reader) (io.Reader, error) {
 	const maxWindow = 128 * miB // the default limit of the zstd command, too
 	return zstd.NewReader(stored, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(true), zstd.WithDecoderMaxWindow(maxWindow))
 }
 
-func newZstdWriter(stored io.Writer) (io.WriteCloser, error) {
+func newZstdWriter(stored io.Writer, _ int) (io.WriteCloser, error) {
 	return zstd.NewWriter(stored, zstd.WithEncoderConcurrency(1), zstd.WithZeroFrames(true),
 		zstd.WithWindowSize(512*kiB), zstd.WithLowerEncoderMem(true))
 }

@@ -16,7 +16,7 @@ import (
 func encode(t testing.TB, name string, text []byte) []byte {
 	t.Helper()
 	var stored bytes.Buffer
-	w, err := Encode(name, &stored)
+	w, err := Encode(name, &stored, 2)
 	if err == nil {
 		_, err = w.Write(text)
 	}
@@ -75,7 +75,7 @@ func TestReadersAndWritersHoldNoMoreThanTheTableSays(t *testing.T) {
 	for _, c := range All {
 		stored := encode(t, c.Suffix, text)
 		before := liveHeap()
-		w, _ := Encode(c.Suffix, io.Discard)
+		w, _ := Encode(c.Suffix, io.Discard, 1)
 		_, err := w.Write(text)
 		if held := liveHeap() - before; err != nil || held > c.WriterMemory {
 			t.Errorf("%s: a writer holds %d bytes, error %v", c.Suffix, held, err)

@@ -121,14 +121,14 @@ func newFramedWriter(stored io.Writer, maxStored int, encode func(dst, text []by
 	return &framedWriter{stored, encode, make([]byte, 0, writtenChunk), make([]byte, 2*lengthSize+maxStored)}
 }
 
-func newLz4Writer(stored io.Writer) (io.WriteCloser, error) {
+func newLz4Writer(stored io.Writer, _ int) (io.WriteCloser, error) {
 	var compressor lz4.Compressor
 	return newFramedWriter(stored, lz4.CompressBlockBound(writtenChunk), func(dst, text []byte) (int, error) {
 		return compressor.CompressBlock(text, dst)
 	}), nil
 }
 
-func newSnappyWriter(stored io.Writer) (io.WriteCloser, error) {
+func newSnappyWriter(stored io.Writer, _ int) (io.WriteCloser, error) {
 	return newFramedWriter(stored, snappy.MaxEncodedLen(writtenChunk), func(dst, text []byte) (int, error) {
 		return len(snappy.Encode(dst, text)), nil
 	}), nil

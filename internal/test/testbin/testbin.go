@@ -3,11 +3,12 @@ package testbin
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime/debug"
-	"slices"
+	"sync"
 	"testing"
 )
 
@@ -26,6 +27,7 @@ func Main(m *testing.M) {
 	defer os.RemoveAll(dir)
 	build := exec.Command("go", "build", "-o", dir)
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	build.Args = append(build.Args, "-tags="+buildSetting("-tags")) // purego gives the portable build
 	if Raced() {
 		build.Args, build.Env = append(build.Args, "-race"), os.Environ()
 	}
@@ -41,21 +43,42 @@ func Main(m *testing.M) {
 }
 
 // Raced reports whether the test, and so the commands, have the race detector.
-func Raced() bool {
-	info, ok := debug.ReadBuildInfo()
-	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+func Raced() bool { return buildSetting("-race") == "true" }
+
+func buildSetting(key string) string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, setting := range info.Settings {
+			if setting.Key == key {
+				return setting.Value
+			}
+		}
+	}
+	return ""
 }
 
 // Dir returns the folder that holds the commands.
 func Dir(t testing.TB) string {
-	// go test keeps a cached result until a file that the test itself looked at changes.
-	for _, pattern := range []string{"go.mod", "*/*.go", "internal/*/*", "internal/*/*/*", "internal/*/*/tables/*"} {
-		paths, _ := filepath.Glob(filepath.Join(Root, pattern))
-		for _, path := range paths {
-			if _, err := os.Stat(path); err != nil {
-				t.Fatal(err)
+	lookedAtSources.Do(func() { lookAtSources(t) })
+	return dir
+}
+
+var lookedAtSources sync.Once
+
+// go test keeps a cached result until a file that the test itself looked at changes.
+func lookAtSources(t testing.TB) {
+	for _, source := range []string{"go.mod", "mapper", "reducer", "partitioner", "localrun", "internal"} {
+		err := filepath.WalkDir(filepath.Join(Root, source), func(path string, entry fs.DirEntry, err error) error {
+			if err != nil {
+				return err
 			}
+			if entry.Name() == "testdata" {
+				return fs.SkipDir
+			}
+			_, err = os.Stat(path)
+			return err
+		})
+		if err != nil {
+			t.Fatal(err)
 		}
 	}
-	return dir
 }

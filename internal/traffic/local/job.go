@@ -57,6 +57,7 @@ type Group struct {
 
 // Run runs the job into folder.
 func (j *Job) Run(ctx context.Context, folder *output.Folder) (*Summary, error) {
+	j.Resources = j.ReserveCodecs(j.Files, "")
 	plan, err := j.plan(ctx)
 	if err != nil {
 		return nil, err
