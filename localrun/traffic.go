@@ -1,8 +1,11 @@
 package main
 
 import (
+	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
+	"syscall"
 
 	urfave "github.com/urfave/cli/v2"
 
@@ -74,6 +77,9 @@ func runTraffic(c *urfave.Context, job *local.Job) (err error) {
 		return err
 	})
 	stop()
+	if errors.Is(err, syscall.EMFILE) {
+		return fmt.Errorf("%w\neach task that runs needs a few open files: lower --jobs, or raise the limit with ulimit -n", err)
+	}
 	if err == nil {
 		display.Traffic(job, summary)
 	}
@@ -86,6 +92,8 @@ func readTrafficFlags(c *urfave.Context, job *local.Job) (err error) {
 		return err
 	}
 	switch byGroup := c.Bool("by-group"); {
+	case c.String("output") == "-" || c.String("output") == "/dev/stdout":
+		return process.Usagef("--output is a folder of part files; to print totals, use mapper FILE | LC_ALL=C sort | reducer")
 	case job.Names && (!c.IsSet("rules") || c.IsSet("reducers") || byGroup):
 		return process.Usagef("--names writes a file for each group: give --rules, and neither --reducers nor --by-group")
 	case byGroup && job.Reducers > 1:

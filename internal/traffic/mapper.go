@@ -38,6 +38,7 @@ func (m *Mapper) Run(paths []string, stdout io.Writer) error {
 	if err := checkJobIsVisible(); err != nil {
 		return err
 	}
+	warnOfVirtualMemory("mapper")
 	routing, err := m.newRouting()
 	if err != nil {
 		return err

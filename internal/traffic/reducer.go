@@ -26,6 +26,7 @@ func RunReducer(format *Format, paths []string, stdout io.Writer) error {
 	if isCombiner() && *format != (Format{NoTotal: true}) {
 		return errors.New("as a combiner, reducer would count its totals twice: " + dropCombiner)
 	}
+	warnOfVirtualMemory("reducer")
 	if warning := csvWarning(); format.Style == CSV && warning != "" {
 		fmt.Fprintln(os.Stderr, "reducer: warning:", warning)
 	}

@@ -1,5 +1,11 @@
 package period
 
+import (
+	"bytes"
+	"strings"
+	"time"
+)
+
 // cursor reads a time from left to right. A method that returns false may have consumed some text.
 type cursor struct{ rest []byte }
 
@@ -12,6 +18,28 @@ func (c *cursor) skip(word string) bool {
 		c.rest = c.rest[len(word):]
 	}
 	return found
+}
+
+// skipOneOf consumes the next byte, if it is among choices.
+func (c *cursor) skipOneOf(choices string) bool {
+	found := !c.done() && strings.IndexByte(choices, c.rest[0]) >= 0
+	if found {
+		c.rest = c.rest[1:]
+	}
+	return found
+}
+
+// month reads an English month, in full or by its first three letters. It consumes nothing if there is none.
+func (c *cursor) month(number *int) bool {
+	for month := time.January; month <= time.December; month++ {
+		for _, name := range [...]string{month.String(), month.String()[:3]} {
+			if len(c.rest) >= len(name) && bytes.EqualFold(c.rest[:len(name)], []byte(name)) {
+				c.rest, *number = c.rest[len(name):], int(month)
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // number consumes a run of digits, which may be empty.
@@ -38,6 +66,11 @@ func (c *cursor) skipFraction() bool {
 	}
 	_, digits := c.number()
 	return digits > 0
+}
+
+// timeOfDay reads all that follows a date, which may be nothing.
+func (c *cursor) timeOfDay(t *dateTime) bool {
+	return c.done() || c.skipOneOf(" T:") && c.clock(t) && c.offset(t) && c.done()
 }
 
 // clock reads 08, 8:00, 08:00:00.000 or 8:00 PM.

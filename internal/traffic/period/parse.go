@@ -6,8 +6,7 @@ import (
 )
 
 // Parse returns the period of a time. A time that has no offset is taken as written,
-// and so is one with an offset if the Clock has no zone. It allocates nothing for
-// epoch times, or for dates that start with the year.
+// and so is one with an offset if the Clock has no zone. It allocates nothing.
 func (c *Clock) Parse(cell []byte) (Period, error) {
 	text := cursor{cell}
 	first, digits := text.number()
@@ -17,7 +16,7 @@ func (c *Clock) Parse(cell []byte) (Period, error) {
 	if digits > 0 && digits <= 14 && text.skipFraction() && text.done() {
 		return c.OfNumber(uint64(first))
 	}
-	return c.parseNamedMonth(cell)
+	return c.parseNamedMonth(cursor{bytes.Trim(cell, "[]")})
 }
 
 // OfNumber is Parse for a time that is all digits. Its length says what it is.
@@ -96,35 +95,37 @@ func daysIn(year, month int) int {
 // parseYearFirst reads the rest of 2024-03-01T08:00:00.000+08:00, 2024/3/1 8:00 AM and the like.
 func (c *Clock) parseYearFirst(year int, text cursor) (Period, error) {
 	t := dateTime{year: year}
-	ok := (text.skip("-") || text.skip("/") || text.skip(".") || text.skip("年")) && text.small(&t.month) &&
-		(text.skip("-") || text.skip("/") || text.skip(".") || text.skip("月")) && text.small(&t.day)
+	ok := (text.skipOneOf("-/.") || text.skip("年")) && text.small(&t.month) &&
+		(text.skipOneOf("-/.") || text.skip("月")) && text.small(&t.day)
 	text.skip("日")
-	if ok && !text.done() {
-		ok = (text.skip(" ") || text.skip("T")) && text.clock(&t) && text.offset(&t)
-	}
-	if !ok || !text.done() {
+	if !ok || !text.timeOfDay(&t) {
 		return 0, errNotATime
 	}
 	return c.ofDateTime(&t)
 }
 
-// namedMonthFormats are those of web servers and mail. All have an offset, or say GMT.
-var namedMonthFormats = []string{"02/Jan/2006:15:04:05 -0700", time.RFC1123Z, "Mon, 02 Jan 2006 15:04:05 GMT"}
-
-func (c *Clock) parseNamedMonth(cell []byte) (Period, error) {
-	text := string(bytes.Trim(cell, "[]"))
-	for _, format := range namedMonthFormats {
-		if t, err := time.Parse(format, text); err == nil {
-			_, offset := t.Zone()
-			return c.ofDateTime(&dateTime{
-				year: t.Year(), month: int(t.Month()), day: t.Day(), hour: t.Hour(), minute: t.Minute(),
-				offset: offset, hasHour: true, hasOffset: true,
-			})
+// parseNamedMonth reads 1 Mar 2024 08:00, 01/Mar/2024:08:00:00 +0800, Fri, 01 Mar 2024 and March 1, 2024.
+func (c *Clock) parseNamedMonth(text cursor) (Period, error) {
+	var t dateTime
+	if len(text.rest) > len("Fri, ") && string(text.rest[3:5]) == ", " {
+		text.rest = text.rest[len("Fri, "):]
+	}
+	var ok bool
+	if text.month(&t.month) {
+		ok = text.skip(" ") && text.small(&t.day)
+		text.skip(",")
+	} else if text.small(&t.day) && text.skipOneOf(" -/.") {
+		if _, digits := text.number(); digits > 0 {
+			return 0, errDayOrder
 		}
+		ok = text.month(&t.month)
 	}
-	start := cursor{cell}
-	if start.small(new(int)) && (start.skip("/") || start.skip(".") || start.skip("-")) && start.small(new(int)) {
-		return 0, errDayOrder
+	if !ok || !text.skipOneOf(" -/") {
+		return 0, errNotATime
 	}
-	return 0, errNotATime
+	t.year, _ = text.number()
+	if !text.timeOfDay(&t) {
+		return 0, errNotATime
+	}
+	return c.ofDateTime(&t)
 }

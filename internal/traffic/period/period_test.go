@@ -28,7 +28,7 @@ func TestSpellings(t *testing.T) {
 			"1709251200", "1709254799999", "1709251200.25", "2024-03-01 08:00:00", "2024-03-01T08:59:60.123", "2024-03-01T08",
 			"2024/3/1 8:00", "2024/3/1 8:00:00 AM", "2024年3月1日 08:30", "20240301080000", "202403010800", "2024-03-01 08:00:00,123",
 			"2024-03-01T00:00:00Z", "2024-02-29T19:00:00-05:00", "2024-03-01 05:45:00 +0545", "2024-03-01 00:00:00+00", "2024-03-01 00:00:00 UTC",
-			"[01/Mar/2024:00:00:00 +0000]", "Fri, 01 Mar 2024 00:00:00 GMT",
+			"[01/Mar/2024:00:00:00 +0000]", "Fri, 01 Mar 2024 00:00:00 GMT", "1 Mar 2024 08:00:00", "01-MAR-2024 08:00", "March 1, 2024 8:00 AM",
 		},
 		"2024-03-01T00":      {"2024/3/1 12:10 AM"},
 		"2024-03-01T20":      {"2024/3/1 8:00 PM"},
@@ -74,7 +74,7 @@ func TestEpochsAgreeWithTheTimePackage(t *testing.T) {
 
 func TestOrdinaryTimesAllocateNothing(t *testing.T) {
 	clock := NewClock(Day, time.UTC)
-	for _, cell := range [][]byte{[]byte("1709251200000"), []byte("2024-03-01T08:00:00+08:00")} {
+	for _, cell := range [][]byte{[]byte("1709251200000"), []byte("1 Mar 2024"), []byte("2024-03-01T08:00:00+08:00")} {
 		if n := testing.AllocsPerRun(10, func() { p, _ := clock.Parse(cell); clock.Label(p) }); n > 0 {
 			t.Errorf("%s: %v allocations", cell, n)
 		}

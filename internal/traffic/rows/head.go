@@ -117,6 +117,9 @@ func (r *rowReader) mayBeBadRow() bool {
 	if r.layout.header == nil && r.names() != nil { // the columns are not known yet
 		return slices.ContainsFunc(cells, isNumeric)
 	}
+	if r.separator != csv.Spaces && countLeadingDigits(cells) >= 3 { // too many for a title, in whatever form
+		return true
+	}
 	if r.layout.standard && len(cells) != fullWidth {
 		cells = csv.TrimEmpty(cells)
 	}
@@ -127,6 +130,15 @@ func (r *rowReader) mayBeBadRow() bool {
 		i, ok := position(column, len(cells))
 		return ok && (isNumeric(cells[i]) || isNull(cells[i]))
 	})
+}
+
+func countLeadingDigits(cells [][]byte) (count int) {
+	for _, cell := range cells {
+		if !lacksLeadingDigit(cell) {
+			count++
+		}
+	}
+	return count
 }
 
 // layoutBelow returns the layout of some rows, given the lines of text above them.
