@@ -23,10 +23,13 @@ exit 1
 
 // noFileSystem is core-site.xml, for a Java client that needs no launcher. Without
 // it, the client would take /data to be local. With it, the client finds no file system.
-const noFileSystem = `<configuration>
-<property><name>fs.defaultFS</name><value>stopped-by-localrun-exec://localhost</value></property>
+const (
+	noFileSystem = `<configuration>
+<property><name>fs.defaultFS</name><value>` + guardFS + `</value></property>
 </configuration>
 `
+	guardFS = "stopped-by-localrun-exec://localhost"
+)
 
 // guardFiles returns the text of the guard's files, by their names in the home.
 func (h home) guardFiles() map[string]string {

@@ -109,20 +109,16 @@ func (h home) export() error {
 	return os.Unsetenv("HADOOP_ENV_PROCESSED")
 }
 
-// findHome returns the home that holds the command called program, and its settings.
-func findHome(program string) (home, Settings, error) {
-	var settings Settings
+// readSettings returns the settings of the home whose bin folder holds the command called program.
+func readSettings(program string) (settings Settings, err error) {
 	path, err := exec.LookPath(program)
-	if err == nil {
-		path, err = filepath.Abs(path)
-	}
 	if err != nil {
-		return "", settings, err
+		return settings, err
 	}
-	h := home(filepath.Dir(filepath.Dir(path)))
-	encoded, err := os.ReadFile(h.join(settingsFile))
+	encoded, err := os.ReadFile(filepath.Dir(path) + "/../" + settingsFile)
 	if err != nil {
-		return "", settings, fmt.Errorf("this is localrun, which stands in for Hadoop only under localrun exec: %w", err)
+		return settings, fmt.Errorf("this is localrun, which stands in for Hadoop only under localrun exec: %w", err)
 	}
-	return h, settings, json.Unmarshal(encoded, &settings)
+	err = json.Unmarshal(encoded, &settings)
+	return settings, err
 }

@@ -48,13 +48,12 @@ func Main(program string, args []string) int {
 type client struct {
 	settings  Settings
 	namespace *hdfs.Namespace
-	home      home
 	confDir   string
 }
 
 func newClient(program string) (c *client, err error) {
 	c = &client{confDir: os.Getenv("HADOOP_CONF_DIR")}
-	if c.home, c.settings, err = findHome(program); err != nil {
+	if c.settings, err = readSettings(program); err != nil {
 		return nil, err
 	}
 	user := cmp.Or(os.Getenv(userVariable), c.settings.User)
@@ -109,17 +108,17 @@ func (c *client) launch(launcher string, args []string) (status int, err error) 
 
 // configure puts the site's files before those of -conf, and applies fs.defaultFS.
 func (c *client) configure(options jobconf.Options) error {
-	// The home's own folder holds only the guard.
-	if c.confDir != "" && filepath.Clean(c.confDir) != c.home.join(confDir) {
-		for _, name := range []string{"mapred-site.xml", "core-site.xml"} {
-			file := filepath.Join(c.confDir, name)
-			if _, err := os.Stat(file); err == nil {
-				options["conf"] = slices.Insert(options["conf"], 0, file)
-			}
+	var siteFiles []string
+	for _, name := range []string{"core-site.xml", "mapred-site.xml"} {
+		file := filepath.Join(c.confDir, name)
+		if _, err := os.Stat(file); err == nil && c.confDir != "" {
+			siteFiles = append(siteFiles, file)
 		}
 	}
+	options["conf"] = append(siteFiles, options["conf"]...)
+
 	defaultFS, err := options.Property(defaultFSProperty)
-	if err != nil || defaultFS == "" {
+	if err != nil || defaultFS == "" || defaultFS == guardFS {
 		return err
 	}
 	return c.namespace.SetDefaultFS(defaultFS)
@@ -171,13 +170,13 @@ func (c *client) getconf(args []string) (int, error) {
 	if err != nil {
 		return 1, err
 	}
-	if value == "" {
-		value = map[string]string{
-			defaultFSProperty: c.namespace.DefaultFS(),
-			"fs.default.name": c.namespace.DefaultFS(),
-			"dfs.blocksize":   strconv.Itoa(fsshell.BlockSize),
-			"dfs.replication": strconv.Itoa(fsshell.Replication),
-		}[key]
+	switch key {
+	case defaultFSProperty, "fs.default.name":
+		value = c.namespace.DefaultFS()
+	case "dfs.blocksize":
+		value = cmp.Or(value, strconv.Itoa(fsshell.BlockSize))
+	case "dfs.replication":
+		value = cmp.Or(value, strconv.Itoa(fsshell.Replication))
 	}
 	if value == "" {
 		return 255, fmt.Errorf("Configuration %s is missing.", key) //nolint:staticcheck // Hadoop's words
