@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"keyroute/internal/text/quote"
@@ -14,6 +15,11 @@ func TestOnHadoop(t *testing.T) {
 	var env []string
 	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "JAVA_HOME", "HADOOP_HOME", "GOPROXY", "GOFLAGS", "GOTOOLCHAIN"} {
 		env = append(env, name+"="+os.Getenv(name))
+	}
+	for _, variable := range os.Environ() {
+		if strings.HasPrefix(variable, "PIP_") {
+			env = append(env, variable)
+		}
 	}
 	runScripts(t, "testdata/hadoop", env...)
 }
