@@ -17,7 +17,7 @@ import (
 const Padding = 64
 
 // Smaller buffers come from the heap, which is quicker than a system call.
-const mappedFrom = 32 << 10
+const mappedFrom = 16 << 10
 
 const hugePage = 2 << 20
 

@@ -25,7 +25,7 @@ func (s *Shared) newBypass(textKeys bool) bypass {
 	}
 	holdPacks(s.runs, s.width)
 	rowBytes := wordBytes*(1+s.width) + radix.EntryCost
-	return &digitBypass{run: run, partitionOf: s.partitionOf, width: s.width, mostRows: max(s.workerMemory/rowBytes, 1)}
+	return &digitBypass{packs: packWriter{run: run}, partitionOf: s.partitionOf, width: s.width, mostRows: max(s.workerMemory/rowBytes, 1)}
 }
 
 // textBypass sorts a record for each row.
@@ -60,7 +60,7 @@ const (
 
 // digitBypass does not even sort its rows. It divides them into narrow ranges of keys, a pack each.
 type digitBypass struct {
-	run         *shuffle.RunWriter
+	packs       packWriter
 	partitionOf partition.Func
 	width       int
 	mostRows    int // that fit the memory
@@ -133,12 +133,12 @@ func (b *digitBypass) flush() error {
 		}
 		for inRange := range radix.Ranges(group, scratch, packRows(b.width)) {
 			b.gather(inRange)
-			if err := writePack(b.run, int(partition), &b.pack, 0, len(inRange)); err != nil {
+			if err := b.packs.write(int(partition), &b.pack, 0, len(inRange)); err != nil {
 				return err
 			}
 		}
 	}
-	return b.run.Flush()
+	return b.packs.run.Flush()
 }
 
 func (b *digitBypass) gather(entries []radix.Entry) {

@@ -29,36 +29,44 @@ func packRows(width int) int {
 
 func holdPacks(runs *shuffle.Shuffle, width int) {
 	runs.HoldPacks(func(in *shuffle.Merge, partition int, out *shuffle.RunWriter) error {
-		return readPacks(in, width, func(rows *Batch) error { return writePacks(out, partition, rows) })
+		packs := packWriter{run: out}
+		return readPacks(in, width, func(rows *Batch) error { return packs.writeSorted(partition, rows) })
 	})
 }
 
-// writePacks writes rows that are in key order.
-func writePacks(run *shuffle.RunWriter, partition int, rows *Batch) error {
+// packWriter writes packs to a run.
+type packWriter struct {
+	run     *shuffle.RunWriter
+	formats []columnFormat
+}
+
+// writeSorted writes rows that are in key order, in as many packs as they need.
+func (w *packWriter) writeSorted(partition int, rows *Batch) error {
 	step := packRows(len(rows.Values))
 	for from := 0; from < rows.Len(); from += step {
-		if err := writePack(run, partition, rows, from, min(from+step, rows.Len())); err != nil {
+		if err := w.write(partition, rows, from, min(from+step, rows.Len())); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func writePack(run *shuffle.RunWriter, partition int, rows *Batch, from, to int) error {
+// write writes some rows of a batch as one pack.
+func (w *packWriter) write(partition int, rows *Batch, from, to int) error {
 	keys := rows.Digits[from:to]
 	least := slices.Min(keys)
 
-	var few [8]columnFormat
-	formats := append(few[:0], formatOf(keys, least))
+	formats := append(w.formats[:0], formatOf(keys, least))
 	for _, column := range rows.Values {
 		formats = append(formats, formatOf(column[from:to], 0))
 	}
+	w.formats = formats
 	size := packHeader
 	for _, format := range formats {
 		size += columnHeader + format.bytes*len(keys)
 	}
 
-	pack, err := run.Extend(partition, size, packKeyBytes)
+	pack, err := w.run.Extend(partition, size, packKeyBytes)
 	if err != nil {
 		return err
 	}

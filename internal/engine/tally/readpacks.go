@@ -10,8 +10,8 @@ import (
 	"keyroute/internal/text/decimal"
 )
 
-// sortWords is how much a packReader gathers before it sorts. With the entries, that fills half of a core's cache.
-const sortWords = 24 << 10
+// sortWords is how much a packReader gathers before it sorts. With the entries, that fits well in a core's cache.
+const sortWords = 16 << 10
 
 // packReader sums the rows of packs.
 type packReader struct {

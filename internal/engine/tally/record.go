@@ -12,23 +12,27 @@ import (
 // each sum takes only as many little-endian bytes as the largest in its batch needs.
 
 // RunSink returns a Sink that writes each flush of a table to the shuffle, as one sorted run.
-func RunSink(runs *shuffle.Shuffle) Sink { return &runSink{RunWriter: runs.NewRun(0), runs: runs} }
+func RunSink(runs *shuffle.Shuffle) Sink {
+	return &runSink{runs: runs, packWriter: packWriter{run: runs.NewRun(0)}}
+}
 
 type runSink struct {
-	*shuffle.RunWriter
+	packWriter
 	runs          *shuffle.Shuffle
 	declaredPacks bool
 }
 
+func (s *runSink) Flush() error { return s.run.Flush() }
+
 func (s *runSink) Add(partition int, rows *Batch) error {
 	if rows.Texts != nil {
-		return writeTexts(s.RunWriter, partition, rows)
+		return writeTexts(s.run, partition, rows)
 	}
 	if !s.declaredPacks {
 		holdPacks(s.runs, len(rows.Values))
 		s.declaredPacks = true
 	}
-	return writePacks(s.RunWriter, partition, rows)
+	return s.writeSorted(partition, rows)
 }
 
 func writeTexts(run *shuffle.RunWriter, partition int, rows *Batch) error {

@@ -11,7 +11,7 @@ const (
 
 	// A worker buffers rows, so that one turn at a shard's lock adds many of them.
 	rowsPerShard   = 512
-	maxBufferBytes = 128 << 10
+	maxBufferBytes = 96 << 10
 )
 
 // Worker adds one goroutine's rows to a Shared.

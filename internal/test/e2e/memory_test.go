@@ -1,11 +1,7 @@
 package e2e
 
 import (
-	"os/exec"
 	"path/filepath"
-	"runtime"
-	"strings"
-	"syscall"
 	"testing"
 
 	"keyroute/internal/test/testbin"
@@ -13,9 +9,7 @@ import (
 
 // Each input would take a few times the limit if its records, segments or cells were all held at once.
 func TestMemoryStaysBounded(t *testing.T) {
-	if runtime.GOOS != "linux" || testbin.Raced() {
-		t.Skip("needs Linux's account of peak memory, without the race detector's")
-	}
+	skipUnlessPeakIsKnown(t)
 	const limitMiB = 80
 	rows := filepath.Join(testbin.Root, "internal/test/e2e/testdata/rows.awk")
 	for _, c := range []struct{ name, prepare, args string }{
@@ -27,15 +21,11 @@ func TestMemoryStaysBounded(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			job := exec.Command(filepath.Join(testbin.Dir(t), "localrun"), strings.Fields(c.args+" -jobs 2 -output out")...)
-			job.Dir = t.TempDir()
-			if _, stderr, err := bash(t, job.Dir, c.prepare, rows); err != nil {
+			dir := t.TempDir()
+			if _, stderr, err := bash(t, dir, c.prepare, rows); err != nil {
 				t.Fatal(err, stderr)
 			}
-			if out, err := job.CombinedOutput(); err != nil {
-				t.Fatal(err, string(out))
-			}
-			if peak := job.ProcessState.SysUsage().(*syscall.Rusage).Maxrss >> 10; peak > limitMiB {
+			if peak := peakMiB(t, dir, c.args+" -jobs 2 -output out"); peak > limitMiB {
 				t.Errorf("peak of %d MiB", peak)
 			}
 		})
