@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 )
 
@@ -28,7 +29,8 @@ func checkBinary(path string, isLocal bool) error {
 		return fmt.Errorf("--ship: %w", err)
 	}
 	info, err := buildinfo.ReadFile(path)
-	if err != nil || info.Path != "keyroute/partitioner" {
+	own, _ := debug.ReadBuildInfo()
+	if err != nil || info.Path != own.Path {
 		return fmt.Errorf("the nodes cannot run %s, which is not a partitioner binary: %s", path, cure)
 	}
 	settings := map[string]string{}

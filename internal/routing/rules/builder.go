@@ -66,6 +66,11 @@ func (b *builder) has(k kind) bool { return b.firstOf[k].line > 0 }
 // hasMarks reports whether any rule has a form that only a rule can have.
 func (b *builder) hasMarks() bool { return b.has(wholeKey) || b.has(prefix) || b.has(rangeStart) }
 
+// mixesTextWithDigits reports whether only unmarked text, which may be a slip, stands among prefixes of digits.
+func (b *builder) mixesTextWithDigits() bool {
+	return b.has(bareText) && b.has(bareDigits) && !b.hasMarks()
+}
+
 func (b *builder) read(cutter *csv.Cells, text []byte, number int) error {
 	digits := countDigits(text)
 	tail := text[digits:]

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -33,6 +34,9 @@ type placedLine struct {
 	line
 	offset int
 }
+
+// A table of names and then prefixes reads as keys and partitions, more than so many.
+const manyPartitions = 100
 
 // maxOpening keeps a long table of text from being held line by line.
 const maxOpening = 1000
@@ -154,7 +158,7 @@ func (o *opening) notAPrefix(number int, cell string) error {
 func (o *opening) buildWithText(body *builder) (*builder, error) {
 	if len(o.lines) == 0 {
 		o.noteMixture(body)
-		return body, nil
+		return body, o.checkFirstRule(body, o.body)
 	}
 	first, next := o.lines[0], o.next(0)
 	if first.namesBothColumns() || !first.hasNumberedGroup() && next.hasNumberedGroup() {
@@ -164,19 +168,32 @@ func (o *opening) buildWithText(body *builder) (*builder, error) {
 	if err != nil {
 		return nil, err
 	}
+	return b, cmp.Or(o.checkNoLaterHeader(), o.checkFirstRule(b, first))
+}
+
+// checkFirstRule asks whether the first line, which b has read as a rule, could be a header.
+func (o *opening) checkFirstRule(b *builder, first placedLine) error {
+	if !b.has(bareText) || b.firstOf[bareText].line != first.number {
+		return nil
+	}
 	key, group := first.cells[0], first.cells[1]
 	switch {
+	case b.numbered && len(b.Groups) > manyPartitions && len(b.groupByName) < len(b.Groups)/2:
+		o.note(first, "is read as a key and its partition, though most partitions get no rule. If the number is a prefix, swap the columns")
 	case b.numbered || b.Groups[0].Rules > 1 || b.Rest == 0 || strings.EqualFold(key, group):
 		// A header would not name a group that rules use.
 	case first.namesAColumn():
-		return nil, fmt.Errorf("%s:%d: %s may be a header or a rule: put # before a header, or = before a rule", o.name, first.number, first)
+		return fmt.Errorf("%s:%d: %s may be a header or a rule: put # before a header, or = before a rule", o.name, first.number, first)
 	default:
 		o.note(first, "is read as a rule. If it is a header, put # before it; if not, a first line of key,group says so")
 	}
-	return b, o.checkNoLaterHeader()
+	return nil
 }
 
 func (o *opening) buildBelowHeader(header, first placedLine) (*builder, error) {
+	if header.namesGroupFirst() {
+		return nil, fmt.Errorf("%s:%d: the header %s puts the group first: swap the columns", o.name, header.number, header)
+	}
 	if !header.namesAColumn() {
 		o.note(header, "is read as a header, since the groups below it are numbers")
 	}
@@ -184,10 +201,10 @@ func (o *opening) buildBelowHeader(header, first placedLine) (*builder, error) {
 	if err != nil {
 		return nil, err
 	}
-	if text := b.firstOf[bareText]; b.has(bareText) && b.has(bareDigits) && !b.hasMarks() && namesPrefixes(header.cells[0]) {
-		return nil, o.notAPrefix(text.line, text.pattern)
+	if b.mixesTextWithDigits() && namesPrefixes(header.cells[0]) {
+		return nil, o.notAPrefix(b.firstOf[bareText].line, b.firstOf[bareText].pattern)
 	}
-	if _, repeated := b.wholes[header.cells[0]]; repeated && b.Groups[b.wholes[header.cells[0]]].Name == header.cells[1] {
+	if group, found := b.wholes[header.cells[0]]; found && b.Groups[group].Name == header.cells[1] {
 		return nil, fmt.Errorf("%s: the header %s stands again below line %d: keep only the first", o.name, header, header.number)
 	}
 	o.noteMixture(b)
@@ -204,7 +221,8 @@ func (o *opening) checkNoLaterHeader() error {
 
 // noteMixture points out text among digit prefixes, which may be a mistyped prefix.
 func (o *opening) noteMixture(b *builder) {
-	if text := b.firstOf[bareText]; b.has(bareText) && b.has(bareDigits) && !b.hasMarks() {
+	if b.mixesTextWithDigits() {
+		text := b.firstOf[bareText]
 		o.notes = append(o.notes, fmt.Sprintf("%s:%d: %s is read as a whole key, among prefixes of digits. If that is meant, put = before it",
 			o.name, text.line, quote.Excerpt([]byte(text.pattern))))
 	}

@@ -77,6 +77,8 @@ func TestWrongRulesNameTheirLine(t *testing.T) {
 		"prefix,region\n138,south\nn/a,north":  `f:3: "n/a" is not a prefix`,
 		"prefix,region\n138,a\n１３４,a":          `f:3: "１３４" is not a prefix`,
 		"vorwahl,gebiet\nn/a,north\n138,south": `f:2: "n/a" is not a prefix`,
+		"region,prefix\nnorth,138":             `f:1: the header "region,prefix" puts the group first`,
+		"group,country\ngermany,DE":            `f:1: the header "group,country" puts the group first`,
 		"land,group\nDE,a\nFR,b":               `f:1: "land,group" may be a header or a rule`,
 		"DE,a\nkey,group\nFR,b":                `f:2: "key,group" looks like a header`,
 		"key,group\nDE,a\nkey,group\nFR,b":     `f: the header "key,group" stands again`,
@@ -119,6 +121,7 @@ func TestHeaderOrRule(t *testing.T) {
 		{"DE 1\nFR 0\n* 0", "0 1", ""},
 		{"country,teil\nDE,0\n*,1", "0 1", ""},
 		{"land,teil\nDE,0\n*,1", "0 1", `f:1: "land,teil" is read as a header`},
+		{"col1,col2\nDE,a", "col2 a other", `f:1: "col1,col2" is read as a rule`},
 		{"key,group\n*,all", "all", ""},
 	} {
 		rules := mustParse(t, c.text)
@@ -130,6 +133,12 @@ func TestHeaderOrRule(t *testing.T) {
 		if groups != c.groups || !strings.HasPrefix(notes, c.note) || (notes == "") != (c.note == "") {
 			t.Errorf("%q: got groups %q and notes %q, want %q and %q", c.text, groups, notes, c.groups, c.note)
 		}
+	}
+}
+
+func TestPrefixesInTheSecondColumnGetANote(t *testing.T) {
+	if notes := mustParse(t, "Beijing,1380\nTibet,139").Notes; len(notes) != 1 || !strings.Contains(notes[0], "swap the columns") {
+		t.Errorf("got notes %q", notes)
 	}
 }
 

@@ -22,8 +22,8 @@ func JobReducers() int {
 // CheckJob fails in a task whose job would not follow the routes. A cluster's
 // own settings can override those of the command line.
 func (r *Route) CheckJob() error {
-	if taskenv.Property("mapreduce.task.id") == "" || JobReducers() == 0 || r.Reducers == 1 && JobReducers() == 1 {
-		return nil
+	if taskenv.Property("mapreduce.task.id") == "" || JobReducers() <= 1 {
+		return nil // with one reducer or none, no line can go astray
 	}
 	for _, need := range [][2]string{
 		{partition.ReducersProperty, strconv.Itoa(r.Reducers)},
