@@ -112,12 +112,20 @@ func (o *opening) next(i int) placedLine {
 	return o.body
 }
 
+// tableSeparator returns the separator of a line that is surely in the table. There must be some line.
+func (o *opening) tableSeparator() string {
+	if o.body.cells != nil {
+		return o.body.separator
+	}
+	return o.lines[len(o.lines)-1].separator
+}
+
 // dropTitles removes the first lines for as long as they do not fit the table below them.
 func (o *opening) dropTitles() {
 	o.lines = slices.DeleteFunc(o.lines, placedLine.isRuler)
 	for len(o.lines) > 0 {
 		l, next := o.lines[0], o.next(0)
-		prose := l.separator == csv.Spaces && (len(l.cells) > 2 || next.cells != nil && next.separator != csv.Spaces)
+		prose := l.separator == csv.Spaces && (len(l.cells) > 2 || o.tableSeparator() != csv.Spaces)
 		aboveHeader := next.namesBothColumns() && next.separator != l.separator
 		if len(l.cells) > 1 && !prose && !aboveHeader {
 			return
@@ -131,6 +139,13 @@ func (o *opening) dropTitles() {
 
 // skipHeader checks the opening of a file of digit prefixes: nothing may follow the header.
 func (o *opening) skipHeader() error {
+	if !slices.ContainsFunc(o.lines, placedLine.namesAColumn) {
+		// No line is surely the header, so only those with the form of a rule count.
+		o.lines = slices.DeleteFunc(o.lines, func(l placedLine) bool { return len(l.cells) != 2 })
+		for len(o.lines) > 1 && o.lines[0].separator != o.body.separator {
+			o.lines = o.lines[1:]
+		}
+	}
 	if len(o.lines) == 0 {
 		return nil
 	}
