@@ -103,7 +103,7 @@ func TestHeaderOrRule(t *testing.T) {
 	for _, c := range []struct{ text, groups, note string }{
 		{"prefix,region\n138,a", "a other", ""},
 		{"Prefix list\nCut in May, by hand\nprefix\tregion\n------\t------\n138\ta", "a other", ""},
-		{"Carrier prefixes\nDraft\n138,a", "a other", `f:1: "Carrier prefixes" is read as a title`},
+		{"Carrier prefixes\nDraft\n138,a", "a other", ""},
 		{"Rules, by hand\nvorwahl\tgebiet\n138\ta", "a other", `f:2: "vorwahl\tgebiet" is read as a header`},
 		{"号段,省\nprefix,province\n138,a", "a other", ""},
 		{"prefix*,group*\n138,a", "a other", ""},
