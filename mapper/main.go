@@ -50,5 +50,5 @@ func run(c *urfave.Context, mapper *traffic.Mapper) (err error) {
 	if mapper.Rules, err = jobflags.FinishRows(c, &mapper.Options); err != nil {
 		return err
 	}
-	return failure.Guard(os.Stdout, func(out io.Writer) error { return mapper.Run(c.Args().Slice(), out) })
+	return failure.GuardFilter(os.Stdout, func(out io.Writer) error { return mapper.Run(c.Args().Slice(), out) })
 }

@@ -29,8 +29,8 @@ func main() {
 		UsageText:   "reducer [options] [FILE...]",
 		Description: description,
 		Flags:       jobflags.Format(&format),
-		Action:      func(c *urfave.Context) error {
-			return failure.Guard(os.Stdout, func(out io.Writer) error { return traffic.RunReducer(&format, c.Args().Slice(), out) })
+		Action: func(c *urfave.Context) error {
+			return failure.GuardFilter(os.Stdout, func(out io.Writer) error { return traffic.RunReducer(&format, c.Args().Slice(), out) })
 		},
 	}, os.Args[1:])
 }

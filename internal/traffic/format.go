@@ -74,10 +74,12 @@ func (f *Format) numberNames(s *Schema) []string {
 type lineFormatter struct {
 	style                 Style
 	keyNames, numberNames []string
+	isPlain               bool // TSV, with a key of one part
 }
 
 func newLineFormatter(f *Format, s *Schema) lineFormatter {
 	l := lineFormatter{style: f.Style, keyNames: s.keys, numberNames: f.numberNames(s)}
+	l.isPlain = f.Style == TSV && len(s.keys) == 1
 	// Labelled lines have the names that this job gives them in Java.
 	if !s.tagged {
 		l.keyNames = []string{"phone"}

@@ -15,9 +15,7 @@ import (
 	"keyroute/internal/engine/tally"
 	"keyroute/internal/hadoop/taskenv"
 	"keyroute/internal/routing/rules"
-	"keyroute/internal/text/decimal"
 	"keyroute/internal/text/quote"
-	"keyroute/internal/text/short"
 	"keyroute/internal/traffic/rows"
 )
 
@@ -44,7 +42,7 @@ func (m *Mapper) Run(paths []string, stdout io.Writer) error {
 		return err
 	}
 	schema := SchemaOf(&m.Options)
-	writer := &mapWriter{routing: routing, lineBuffer: lineBuffer{out: stdout}, lineEnd: schema.lineEnd()}
+	writer := &mapWriter{routing: routing, lineBuffer: lineBuffer{out: stdout}, tag: schema.tag(), sums: make([]uint64, schema.width())}
 	if m.NoCombine {
 		if err := m.scan(paths, writer.addUnsorted); err != nil {
 			return err
@@ -98,52 +96,4 @@ func (m *Mapper) scanFile(scanner *rows.Scanner, text *input.Text) (*rows.Counts
 		return nil, err
 	}
 	return counts, counts.CheckUsable(text.Path)
-}
-
-// mapWriter writes a line for each row: route field, key, sums and tag.
-type mapWriter struct {
-	routing
-	lineBuffer
-	lineEnd string
-	sums    []uint64
-}
-
-// Add writes rows that all go to one partition.
-func (w *mapWriter) Add(partition int, rows *tally.Batch) error {
-	field := w.field(partition)
-	return w.write(rows, func([]byte) string { return field })
-}
-
-// addUnsorted writes rows as they were read.
-func (w *mapWriter) addUnsorted(rows *tally.Batch) error {
-	if w.fields == nil {
-		return w.Add(0, rows)
-	}
-	return w.write(rows, func(key []byte) string { return w.field(w.partitionOf(key)) })
-}
-
-func (w *mapWriter) write(rows *tally.Batch, fieldOf func(key []byte) string) error {
-	line, isRouted := w.pending, w.fields != nil
-	var digits [16]byte
-	for row := range rows.Len() {
-		key := rows.Key(row, &digits)
-		if isRouted {
-			line = append(line, fieldOf(key)...)
-		}
-		line = w.appendRow(line, key, rows, row)
-		if len(w.lineEnd) == 1 { // appending one byte is much quicker than appending a string
-			line = append(line, '\n')
-		} else {
-			line = append(line, w.lineEnd...)
-		}
-	}
-	return w.update(line)
-}
-
-func (w *mapWriter) appendRow(line, key []byte, rows *tally.Batch, row int) []byte {
-	if w.sums == nil {
-		w.sums = make([]uint64, len(rows.Values))
-	}
-	rows.Row(row, w.sums)
-	return decimal.AppendCells(short.Append(line, key), w.sums)
 }

@@ -8,6 +8,8 @@ import (
 
 	"keyroute/internal/engine/tally"
 	"keyroute/internal/hadoop/partition"
+	"keyroute/internal/text/decimal"
+	"keyroute/internal/text/short"
 )
 
 // Hadoop spends its time on each record, whatever its size. So a packed line holds the
@@ -69,7 +71,8 @@ func (p *packer) Add(partition int, rows *tally.Batch) error {
 			p.lineStart, p.lineIsOpen = len(p.pending), true
 			p.pending = append(p.pending, p.head...)
 		}
-		p.pending = p.appendRow(append(p.pending, '\t'), key, rows, row)
+		rows.Row(row, p.sums)
+		p.pending = decimal.AppendCells(short.Append(append(p.pending, '\t'), key), p.sums)
 	}
 	return nil
 }
@@ -87,13 +90,16 @@ func (p *packer) endLine() error {
 		return nil
 	}
 	p.lineIsOpen = false
-	return p.update(append(p.pending, p.lineEnd...))
+	return p.update(append(append(p.pending, p.tag...), '\n'))
 }
 
 func (p *packer) startRange(partition int, prefix []byte, width int) (err error) {
 	p.partition = partition
 	p.prefix = append(p.prefix[:0], prefix...)
-	p.head = append(p.head[:0], p.field(partition)...)
+	p.head = p.head[:0]
+	if p.fields != nil {
+		p.head = append(p.head, p.fields[partition]...)
+	}
 	if p.textKeys { // Hadoop and sort disagree on control bytes, and the prefix may end inside a character
 		p.head = hex.AppendEncode(p.head, prefix)
 	} else {

@@ -23,13 +23,6 @@ type routing struct {
 
 var noRouting = routing{partitionOf: partition.Hash(1)}
 
-func (r *routing) field(partition int) string {
-	if r.fields == nil {
-		return ""
-	}
-	return r.fields[partition]
-}
-
 // RulesPartitioner returns the partitioner that matches rules against the first part of a key.
 func RulesPartitioner(r *rules.Rules, reducers int, o *rows.Options) (partition.Func, error) {
 	partitionOf, err := r.For(reducers)

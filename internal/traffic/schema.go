@@ -83,24 +83,24 @@ func (s *Schema) width() int {
 	return len(s.values)
 }
 
-// lineEnd returns what follows the last sum of a line.
-func (s *Schema) lineEnd() string {
+// tag returns the last column of a line with the tab before it, or "" for a plain line.
+func (s *Schema) tag() string {
 	if !s.tagged {
-		return "\n"
+		return ""
 	}
 	tag := string(tagMark) + strings.Join(s.keys, ",") + "|" + strings.Join(s.values, ",")
 	if s.counted {
 		tag += "|" + countName
 	}
-	return "\t" + tag + "\n"
+	return "\t" + tag
 }
 
-// parseTag undoes lineEnd.
+// parseTag reads a tag without its tab.
 func parseTag(tag string) (s Schema, ok bool) {
 	sections := strings.Split(tag[1:], "|")
 	if len(sections) < 2 {
 		return s, false
 	}
 	s = Schema{keys: strings.Split(sections[0], ","), values: strings.Split(sections[1], ","), counted: len(sections) > 2, tagged: true}
-	return s, s.lineEnd() == "\t"+tag+"\n"
+	return s, s.tag() == "\t"+tag
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"keyroute/internal/engine/tally"
+	"keyroute/internal/text/decimal"
 	"keyroute/internal/text/short"
 )
 
@@ -111,12 +112,17 @@ func (t *Totals) write(key []byte, sums []uint64) error {
 			return tally.OverflowError(key)
 		}
 		numbers = t.numbers
-		for i, sum := range sums { // quicker than copy, for so few
-			numbers[i] = sum
+		for i := range values { // quicker than copy, for so few
+			numbers[i] = sums[i]
 		}
-		numbers[len(sums)] = sums[len(sums)-1] // the count, if there is one, moves behind the total
 		numbers[values] = total
+		if t.schema.counted {
+			numbers[values+1] = sums[values]
+		}
 	}
 	t.Lines++
+	if t.formatter.isPlain { // the common line, without the formatter's calls
+		return t.out.update(append(decimal.AppendCells(short.Append(t.out.pending, key), numbers), '\n'))
+	}
 	return t.out.update(t.formatter.append(t.out.pending, key, numbers))
 }

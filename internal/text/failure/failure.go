@@ -7,8 +7,14 @@ package failure
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io"
+	"os"
+	"sync"
+	"time"
+
+	"keyroute/internal/process"
 )
 
 // Line marks output as incomplete. It has no tab or comma, so cut keeps it, and
@@ -24,16 +30,21 @@ var ErrIncomplete = errors.New("the input is incomplete, because the keyroute co
 func Guard(out io.Writer, write func(out io.Writer) error) error {
 	watched := &watcher{out: out}
 	err := write(watched)
-	mustMark := watched.written || errors.Is(err, ErrIncomplete)
-	if err == nil || !mustMark {
-		return err
+	if err != nil {
+		watched.markIncomplete(errors.Is(err, ErrIncomplete))
 	}
-	ending := Line + "\n"
-	if watched.insideLine {
-		ending = "\n" + ending
-	}
-	_, _ = io.WriteString(out, ending) // err is the cause to report, whether or not this works
 	return err
+}
+
+// GuardFilter is Guard for a command that has nothing to clean up. It takes INT, TERM and HUP for failures too.
+func GuardFilter(out io.Writer, write func(out io.Writer) error) error {
+	ctx := process.Interruptible()
+	// A reader that has stalled must not keep the command alive.
+	context.AfterFunc(ctx, func() { time.AfterFunc(2*time.Second, func() { os.Exit(1) }) })
+	return Guard(out, func(out io.Writer) error {
+		_, err := process.Abandonable(ctx, func() (struct{}, error) { return struct{}{}, write(out) })
+		return err
+	})
 }
 
 // Check returns ErrIncomplete if a block of whole lines holds Line.
@@ -44,17 +55,33 @@ func Check(block []byte) error {
 	return nil
 }
 
-// watcher notes how far the output has come.
+// watcher notes how far the output has come. A command that was abandoned may still be writing to it.
 type watcher struct {
+	mu                  sync.Mutex
 	out                 io.Writer
 	written, insideLine bool
 }
 
 func (w *watcher) Write(data []byte) (int, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	n, err := w.out.Write(data)
 	if n > 0 {
 		w.written = true
 		w.insideLine = data[n-1] != '\n'
 	}
 	return n, err
+}
+
+// markIncomplete ends the output, with Line if anything was written.
+func (w *watcher) markIncomplete(evenIfEmpty bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.insideLine {
+		_, _ = io.WriteString(w.out, "\n")
+	}
+	if w.written || evenIfEmpty {
+		_, _ = io.WriteString(w.out, Line+"\n") // the command's own error is the one to report
+	}
+	w.out = io.Discard
 }

@@ -23,7 +23,7 @@ func TestGuardMarksOnlyOutputThatWasCutShort(t *testing.T) {
 	} {
 		var out bytes.Buffer
 		err := Guard(&out, func(out io.Writer) error {
-			io.WriteString(out, test.written)
+			_, _ = io.WriteString(out, test.written)
 			return test.err
 		})
 		if err != test.err || out.String() != test.want {

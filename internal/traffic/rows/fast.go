@@ -27,7 +27,7 @@ type fastPath struct {
 
 // read fills a batch from the lines of an index. It returns which lines must fall back, or nil if none must.
 func (p *fastPath) read(index *lines.Index, separator string, l *Layout, b *batch) (fallback []bool) {
-	p.load(index, separator, p.Separator != "")
+	p.load(index, separator, p.Separator != "" || l.isCSV() && separator == ",")
 	p.checkWidths(l, separator)
 	b.reset(p.Options, len(index.Ends))
 	for i, column := range l.values {
@@ -79,42 +79,64 @@ func (p *fastPath) checkStandard(l *Layout, least, typicalWidth int) {
 	if least > fullWidth {
 		p.checkRange(least, lines.MaxCells)
 	}
-	text, stops, first := p.text, p.stops, int32(0)
-	starts := p.starts[:len(stops)]
+	if p.allFull() {
+		return
+	}
+	statuses := p.readNumbers(p.column(-1))
+	typicalFits := typicalWidth >= least && hasRoomForValues(l.keys[0], typicalWidth)
 	for line, end := range p.bounds[1:] {
-		width := int(end - first)
-		first = end
-		isFull := width == fullWidth && stops[end-1]-starts[end-1] > 1 && text[starts[end-1]+1] != ' '
-		if !isFull && (width < least || width > typicalWidth || !p.endsAsTypical(l, width, end-1)) {
+		width := int(end - p.bounds[line])
+		var fits bool
+		switch {
+		case width == fullWidth:
+			fits = p.startsWithText(end - 1)
+		case width == typicalWidth:
+			fits = typicalFits && isStatus(statuses[line])
+		case width < typicalWidth:
+			fits = width >= least && isStatus(statuses[line]) && p.endsInTypicalNumbers(l, width, end-1)
+		}
+		if !fits {
 			p.markFallback(line)
 		}
 	}
 }
 
-// endsAsTypical reports whether a row ends with a status and, if it is narrower than the typical rows, with their numbers.
-func (p *fastPath) endsAsTypical(l *Layout, width int, last int32) bool {
-	status, ok := p.number(last)
-	if !ok || !isStatus(status) || !hasRoomForValues(l.keys[0], width) {
-		return false
-	}
-	if width == l.typical.width {
-		return true
-	}
-	key, _ := position(l.keys[0], width)
-	if key >= width-1-l.typical.numbers {
-		return false
-	}
-	for cell := last - int32(l.typical.numbers); cell < last; cell++ {
-		if _, ok := p.number(cell); !ok {
+// allFull reports whether every line has eleven cells, of which the last is not blank.
+func (p *fastPath) allFull() bool {
+	want := int32(0)
+	for _, end := range p.bounds[1:] {
+		want += fullWidth
+		if end != want || !p.startsWithText(end-1) {
 			return false
 		}
 	}
 	return true
 }
 
-func (p *fastPath) number(cell int32) (uint64, bool) {
-	start := p.starts[cell] + 1
-	return decimal.Parse(p.text[start:], int(p.stops[cell]-start))
+func (p *fastPath) startsWithText(cell int32) bool {
+	return !p.isEmpty(cell) && p.text[p.starts[cell]+1] != ' '
+}
+
+// endsInTypicalNumbers reports whether a row has as many numbers between its key and its status as the typical rows.
+func (p *fastPath) endsInTypicalNumbers(l *Layout, width int, status int32) bool {
+	key, _ := position(l.keys[0], width)
+	if !hasRoomForValues(l.keys[0], width) || key >= width-1-l.typical.numbers {
+		return false
+	}
+	for cell := status - int32(l.typical.numbers); cell < status; cell++ {
+		start := p.starts[cell] + 1
+		if _, ok := decimal.Parse(p.text[start:], int(p.stops[cell]-start)); !ok {
+			return false
+		}
+	}
+	return true
+}
+
+// readNumbers returns the number in each span, or decimal.NoValue. They last until the next call.
+func (p *fastPath) readNumbers(spans []decimal.Span) []uint64 {
+	p.numbers = resize(p.numbers, len(spans))
+	decimal.ParseValues(p.text, spans, p.numbers)
+	return p.numbers
 }
 
 // column returns the span of each line's cell in a column. For a line that is too
@@ -192,9 +214,7 @@ func (p *fastPath) readTexts(column int, texts [][]byte) {
 
 func (p *fastPath) readTimes(column int, periods []period.Period) {
 	spans := p.column(column)
-	p.numbers = resize(p.numbers, len(spans))
-	decimal.ParseValues(p.text, spans, p.numbers)
-	for line, number := range p.numbers {
+	for line, number := range p.readNumbers(spans) {
 		var err error
 		if text := p.textOf(spans[line]); number == decimal.NoValue || text[0] == '0' {
 			periods[line], err = p.clock.Parse(text)

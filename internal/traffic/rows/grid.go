@@ -23,7 +23,7 @@ type grid struct {
 	buffer []int32 // holds starts and stops when they differ from the index's marks
 }
 
-// load takes the cells of an index. isFixed says that the user chose the separator.
+// load takes the cells of an index. isFixed says that a semicolon or comma does not change the separator.
 func (g *grid) load(index *lines.Index, separator string, isFixed bool) {
 	g.text = index.Text[:len(index.Text)+offheap.Padding]
 	g.starts, g.stops = index.Marks, index.Marks[1:]

@@ -9,7 +9,6 @@ import (
 	"keyroute/internal/text/csv"
 	"keyroute/internal/text/failure"
 	"keyroute/internal/text/lines"
-	"keyroute/internal/traffic/period"
 )
 
 // A file's layout is chosen from its head: the titles, the header and the first rows.
@@ -42,6 +41,7 @@ func (r *rowReader) chooseLayout(source *Source, head []byte) (*Layout, error) {
 	}
 	sample := wholeLines(head)
 	layout := r.headerless()
+	r.layout = layout
 	var err error
 	if source.startsFile() {
 		if err := refuseBinary(source.File, head); err != nil {
@@ -77,23 +77,24 @@ func wholeLines(head []byte) [][]byte {
 // readHeadings finds the first row of a file, and returns the layout that the lines above it give.
 func (r *rowReader) readHeadings(source *Source, sample [][]byte) (*Layout, error) {
 	var above []*header
-	r.layout = r.headerless() // the layout if no other header follows
 	firstRow := len(sample)
 	for i, line := range sample {
 		verdict, f := r.read(line)
 		if verdict == blank {
 			continue
 		}
-		if verdict == used || holdsMobile(line) {
+		// A sentence may give a long number, as in "Exported 20240301120000".
+		isSentence := r.separator == csv.Spaces && lacksLeadingDigit(r.cells[0])
+		if verdict == used || holdsMobile(line) && !isSentence {
 			firstRow = min(firstRow, i)
 			break
 		}
-		isRow := f.cause == notText || r.mayBeBadRow()
+		isRow := f.cause == notText || holdsMobile(line) || r.mayBeBadRow()
 		h := r.parseHeader(source.lineAt(i), line)
 		if h.isKnown(r.Options, nil) {
 			// Any line above that seemed a bad row was a title with a number in it.
 			isRow, firstRow = false, len(sample)
-			if layout, err := r.under(h); err == nil {
+			if layout, err := r.under(h); err == nil { // the next lines are judged by it
 				r.layout = layout
 			}
 		}
@@ -150,7 +151,7 @@ func (r *rowReader) layoutBelow(source *Source, above []*header, rows [][]byte) 
 		return r.under(h)
 	}
 	if names := r.names(); names != nil {
-		return nil, fmt.Errorf("%s has no header above its first row, so no column is named %q\ncure: give the columns by number", source.File, names[0])
+		return nil, fmt.Errorf("%s has no header above its first row, so no column is named %q\ncure: give the columns by number, or pass --separator if the header has an unusual one", source.File, names[0])
 	}
 	return r.headerless(), nil
 }
@@ -182,66 +183,7 @@ func (r *rowReader) pickHeader(above []*header, rows [][]byte) *header {
 // namesMostOf reports whether a line of unknown words has the shape of a header over rows of some width.
 func (h *header) namesMostOf(width int) bool {
 	if h.separator == csv.Spaces {
-		return h.width == width && !h.hasNumber
+		return h.width == width && width > 1 && !h.hasNumber
 	}
 	return 3*h.named >= 2*width
-}
-
-// learnFromRows completes a layout from the first rows, and fails if they contradict it.
-func (r *rowReader) learnFromRows(l *Layout, first Place, sample [][]byte) error {
-	if l.standard {
-		l.typical = r.typicalShape(l, sample)
-	}
-	if l.standard && l.header != nil {
-		if l.typical.width == 0 && len(sample) > 0 { // only the header says where the values are
-			byHeader := layoutByHeader(l.header, l.columns)
-			byHeader.headLines = l.headLines
-			*l = *byHeader
-		} else {
-			l.typical.width = l.header.width
-		}
-	}
-	r.layout = l
-	if l.assumedKey {
-		if err := r.checkAssumedKey(first, sample); err != nil {
-			return err
-		}
-	}
-	return r.checkCompactHours(first, sample)
-}
-
-// checkAssumedKey fails if the first rows have mobile numbers, but never in the key's column.
-// Skipping those rows as bad would leave the others, summed by their times.
-func (r *rowReader) checkAssumedKey(first Place, sample [][]byte) (err error) {
-	for i, line := range sample {
-		verdict, f := r.read(line)
-		if verdict == used && isMobile(r.row.phone) {
-			return nil
-		}
-		if verdict == bad && f.cause == otherKey && err == nil {
-			err = &LineError{first.plus(i), fmt.Errorf("%s\ncure: %s", f.what, f.cure)}
-		}
-	}
-	return err
-}
-
-// checkCompactHours fails if every time reads as 2024030108, which would pass for epoch seconds.
-func (r *rowReader) checkCompactHours(first Place, sample [][]byte) (err error) {
-	if r.Per == "" {
-		return nil
-	}
-	for i, line := range sample {
-		if verdict, _ := r.read(line); verdict != used {
-			continue
-		}
-		column, _ := position(r.layout.time, len(r.cells))
-		if !period.IsCompactHour(csv.Unquote(r.cells[column])) {
-			return nil
-		}
-		if err == nil {
-			what := describeCell(r.cells, column, "may be a date and hour, or epoch seconds")
-			err = &LineError{first.plus(i), fmt.Errorf("%s\ncure: save the times with their minutes, or as milliseconds", what)}
-		}
-	}
-	return err
 }

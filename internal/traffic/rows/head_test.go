@@ -73,22 +73,25 @@ func TestLayouts(t *testing.T) {
 		source     Source
 		text, want string // want is all the rows, or the start of an error
 	}{
-		"a total before the status": {text: "time,phone,up,down,total,status\n1,13800000001,5,7,12,200\n", want: one},
-		"GBK":                       {text: gbk + "7,13800000001,5\n", want: one},
-		"a GBK name in a flag":      {options: Options{Keys: named("手机号码")}, text: gbk + "7,13800000001,5\n", want: one},
-		"a header as a comment":     {text: "# phone dl ul\n13800000001 7 5\n", want: one},
-		"titles with numbers":       {text: "Usage,,\nPeriod,20240301,20240331\n\nphone,dl,ul\n-----,--,--\n13800000001,7,5\n", want: one},
-		"a title with known words":  {text: "Mobile upload and download\n" + row, want: one},
-		"a padded title":            {text: "Usage report,,,,\n" + row, want: one},
-		"padded rows":               {text: "phone,dl,ul,\n13800000001,7,5,,\n13800000001,7,5\n", want: two},
-		"any status under a header": {text: header + row + "1,13800000001,5,7,OK\n", want: two},
-		"a row that lost its host":  {text: "id,phone,host,up,down,status\n1,13800000001,h,5,7,200\n1,13800000001,5,7,200,\n", want: two},
-		"the same header again":     {text: header + row + "ID,MSISDN,UL,DL,code\n" + row, want: two},
-		"a header after no header":  {text: row + header + row, want: two},
-		"names in another order":    {options: Options{Values: named("Got", "sent")}, text: "phone,sent,got\n13800000001,7,5\n", want: one},
-		"the header's time":         {options: perDay, text: "phone,up,down,Time\n13800000001,5,7,1709251200\n", want: "13800000001\x012024-03-01 [5 7]"},
+		"a total before the status":  {text: "time,phone,up,down,total,status\n1,13800000001,5,7,12,200\n", want: one},
+		"GBK":                        {text: gbk + "7,13800000001,5\n", want: one},
+		"a GBK name in a flag":       {options: Options{Keys: named("手机号码")}, text: gbk + "7,13800000001,5\n", want: one},
+		"a header as a comment":      {text: "# phone dl ul\n13800000001 7 5\n", want: one},
+		"titles with numbers":        {text: "Usage,,\nPeriod,20240301,20240331\n\nphone,dl,ul\n-----,--,--\n13800000001,7,5\n", want: one},
+		"a title with known words":   {text: "Mobile upload and download\n" + row, want: one},
+		"a title with a long number": {text: "Exported 20240301120000\nphone,dl,ul\n13800000001,7,5\n", want: one},
+		"a semicolon in CSV":         {text: "phone,dl,ul,agent\n13800000001,7,5,X11; Linux\n13800000001,7,5,\n", want: two},
+		"a padded title":             {text: "Usage report,,,,\n" + row, want: one},
+		"padded rows":                {text: "phone,dl,ul,\n13800000001,7,5,,\n13800000001,7,5\n", want: two},
+		"any status under a header":  {text: header + row + "1,13800000001,5,7,OK\n", want: two},
+		"a row that lost its host":   {text: "id,phone,host,up,down,status\n1,13800000001,h,5,7,200\n1,13800000001,5,7,200,\n", want: two},
+		"the same header again":      {text: header + row + "ID,MSISDN,UL,DL,code\n" + row, want: two},
+		"a header after no header":   {text: row + header + row, want: two},
+		"names in another order":     {options: Options{Values: named("Got", "sent")}, text: "phone,sent,got\n13800000001,7,5\n", want: one},
+		"the header's time":          {options: perDay, text: "phone,up,down,Time\n13800000001,5,7,1709251200\n", want: "13800000001\x012024-03-01 [5 7]"},
 
 		"unknown names":             {options: skip, text: "a,b,c,d,e\n" + row, want: "log:1: the header has no column known as the phone number, and has no column known as the up bytes"},
+		"an unusual separator":      {text: "phone|up|down\n13800000001|5|7\n", want: "log:2: too few columns (1)"},
 		"two phones":                {text: "phone,msisdn,up,down\n1,13800000001,5,7\n", want: "log:1: the header has 2 columns known as the phone number\ncolumns: 1 phone, 2 msisdn, 3 up, 4 down"},
 		"a missing name":            {options: Options{Keys: named("who")}, text: header + row, want: `log:1: the header has no column named "who"`},
 		"a name and no header":      {options: Options{Keys: named("who")}, text: row, want: "log has no header above its first row"},
@@ -120,7 +123,10 @@ func TestLayouts(t *testing.T) {
 		"a task that skips a short row":   {options: skip, source: later, text: row + "1,13800000001,5\n", want: one},
 	} {
 		got := scanText(c.options, c.source, c.text)
-		if isError := strings.HasPrefix(c.want, "log"); got != c.want && !(isError && strings.HasPrefix(got, c.want)) {
+		if isError := strings.HasPrefix(c.want, "log"); isError {
+			got = got[:min(len(got), len(c.want))]
+		}
+		if got != c.want {
 			t.Errorf("%s:\ngot  %s\nwant %s", name, got, c.want)
 		}
 	}

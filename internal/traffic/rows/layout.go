@@ -24,6 +24,9 @@ type Layout struct {
 	assumedKey bool
 }
 
+// isCSV reports whether the rows are read by a header that has commas.
+func (l *Layout) isCSV() bool { return l.byHeader && l.header.separator == "," }
+
 // columns holds column numbers, which count from 1, or from -1 at the end.
 type columns struct {
 	keys, values []int
@@ -64,16 +67,20 @@ func (o *Options) under(h *header) (*Layout, error) {
 		return nil, err
 	}
 	l := o.headerless()
-	paddedToFull := l.standard && h.width < fullWidth && len(h.names) == fullWidth
-	if o.names() != nil || paddedToFull || !l.fromStart(h.width).equal(found.fromStart(h.width)) {
-		return layoutByHeader(h, found), nil
-	}
 	l.header, l.assumedKey = h, false
+	movesColumns := !l.fromStart(h.width).equal(found.fromStart(h.width))
+	// Without the header, rows that are padded to eleven cells would pass for full ones.
+	paddedToFull := l.standard && h.width < fullWidth && len(h.names) == fullWidth
+	if o.names() != nil || movesColumns || paddedToFull {
+		l.dependOnHeader(found)
+	}
 	return l, nil
 }
 
-func layoutByHeader(h *header, found columns) *Layout {
-	return &Layout{columns: found.fromStart(h.width), header: h, byHeader: true}
+// dependOnHeader makes the layout read the columns that its header gives, in rows as wide as that header.
+func (l *Layout) dependOnHeader(found columns) {
+	l.columns = found.fromStart(l.header.width)
+	l.byHeader, l.standard = true, false
 }
 
 // all lists every column that is read.
@@ -86,7 +93,9 @@ func (c columns) all() []int {
 }
 
 // minWidth returns the width of the narrowest row that has all the columns.
-func (c columns) minWidth() int { return max(slices.Max(c.all()), -slices.Min(c.all())) }
+func (c columns) minWidth() int {
+	return max(slices.Max(c.keys), -slices.Min(c.keys), slices.Max(c.values), -slices.Min(c.values), c.time, -c.time)
+}
 
 func (c columns) equal(other columns) bool { return slices.Equal(c.all(), other.all()) }
 

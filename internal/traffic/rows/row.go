@@ -87,11 +87,15 @@ func trimBOMs(line []byte) []byte {
 	return line
 }
 
-func (o *Options) separatorOf(line []byte) string {
-	if o.Separator != "" {
-		return o.Separator
+func (r *rowReader) separatorOf(line []byte) string {
+	if r.Separator != "" {
+		return r.Separator
 	}
-	return csv.Separator(line)
+	separator := csv.Separator(line)
+	if separator == ";" && r.layout.isCSV() { // writers of CSV do not quote a semicolon
+		return ","
+	}
+	return separator
 }
 
 func (r *rowReader) readCells() *fault {
@@ -100,10 +104,14 @@ func (r *rowReader) readCells() *fault {
 		return f
 	}
 	r.cells = cells
-	for _, step := range [...]func(*rowReader, [][]byte) *fault{(*rowReader).readKey, (*rowReader).readValues, (*rowReader).readTime} {
-		if f := step(r, cells); f != nil {
-			return f
-		}
+	if f := r.readKey(cells); f != nil {
+		return f
+	}
+	if f := r.readValues(cells); f != nil {
+		return f
+	}
+	if f := r.readTime(cells); f != nil {
+		return f
 	}
 	if r.layout.standard {
 		return r.checkNumbers(cells)

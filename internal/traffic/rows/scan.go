@@ -204,10 +204,12 @@ func (s *Scanner) handleBad(place Place, line []byte, f *fault) error {
 
 // laterHeader returns a line below the first row as a header, if it is one, as where files were joined.
 func (s *Scanner) laterHeader(place Place, line []byte) *header {
-	if holdsMobile(line) || len(line) > headBytes {
+	first := s.layout.header
+	mayHaveNumbers := first != nil && first.hasNumber
+	if len(line) > headBytes || holdsMobile(line) || !mayHaveNumbers && slices.ContainsFunc(s.reader.cells, isNumeric) {
 		return nil
 	}
-	h, first := s.reader.parseHeader(place, line), s.layout.header
+	h := s.reader.parseHeader(place, line)
 	if h.isKnown(s.reader.Options, first) || first != nil && slices.Equal(h.names, first.names) {
 		return h
 	}

@@ -26,53 +26,6 @@ const (
 
 var standardValues = []int{-3, -2}
 
-// shape describes the typical rows of a file. Its zero value fits no row.
-type shape struct {
-	separator string
-	width     int // of the widest
-	numbers   int // that they have between the last cell of text and the status
-}
-
-// typicalShape returns the shape that most rows of a sample have.
-func (r *rowReader) typicalShape(l *Layout, sample [][]byte) shape {
-	// No header may excuse a row here, so that a task which cannot see it finds the same shape.
-	r.layout = &Layout{columns: l.columns, standard: true}
-	var shapes []shape
-	for _, line := range sample {
-		if r.cut(line) != nil {
-			continue
-		}
-		if cells, f := r.fitStandard(); f == nil {
-			shapes = append(shapes, shape{r.separator, len(cells), r.countNumbers(cells)})
-		}
-	}
-	votes := map[shape]int{}
-	var winner shape
-	for _, s := range shapes {
-		s.width = 0
-		votes[s]++
-		if cmp.Or(cmp.Compare(votes[s], votes[winner]), cmp.Compare(s.numbers, winner.numbers)) > 0 {
-			winner = s
-		}
-	}
-	for _, s := range shapes {
-		if s.separator == winner.separator && s.numbers == winner.numbers && winner.width != fullWidth {
-			if s.width > winner.width || s.width == fullWidth {
-				winner.width = s.width
-			}
-		}
-	}
-	return winner
-}
-
-// typicalWidth returns the width of the typical rows that have a separator, or 0.
-func (l *Layout) typicalWidth(separator string) int {
-	if separator != l.typical.separator {
-		return 0
-	}
-	return l.typical.width
-}
-
 // fitStandard returns the cells of the row just cut, such that the last three are up, down and status.
 func (r *rowReader) fitStandard() ([][]byte, *fault) {
 	if len(r.cells) == fullWidth {
@@ -117,7 +70,7 @@ func (r *rowReader) checkStatus(cells [][]byte) *fault {
 // hasRoomForValues reports whether up, down and status can follow the key in a row of some width.
 func hasRoomForValues(keyColumn, width int) bool {
 	key, _ := position(keyColumn, width)
-	return key < width-3
+	return width > 3 && key < width-3
 }
 
 // checkJoined refuses two rows in one line, as cat makes of a file that lacks its last line end.
@@ -154,30 +107,6 @@ func checkWide(cells [][]byte, separator string) *fault {
 func lacksLeadingDigit(cell []byte) bool {
 	cell = csv.Unquote(cell)
 	return len(cell) == 0 || !isDigit(cell[0])
-}
-
-// checkNumbers compares a row of another width with the typical rows. One that has only lost
-// or gained cells of text still ends in as many numbers. One that was cut short has fewer.
-func (r *rowReader) checkNumbers(cells [][]byte) *fault {
-	n, width := len(cells), r.layout.typicalWidth(r.separator)
-	if width == 0 || n == width || n == fullWidth {
-		return nil
-	}
-	got, want := r.countNumbers(cells), r.layout.typical.numbers
-	if got == want || got > want && n < width {
-		return nil
-	}
-	what := fmt.Sprintf("the line has %d columns and ends in %d numbers, but the file's first rows have %d and end in %d", n, got+1, width, want+1)
-	return newFault(otherLayout, what, "if the row is not cut short, put it in a file of its own, or "+nameColumns)
-}
-
-// countNumbers counts the whole numbers that stand right before the status, and after the key.
-func (r *rowReader) countNumbers(cells [][]byte) (count int) {
-	key, _ := position(r.layout.keys[0], len(cells))
-	for i := len(cells) - 2; i > max(key, -1) && isWholeNumber(cells[i]); i-- {
-		count++
-	}
-	return count
 }
 
 // checkOtherKey refuses a key that is not a mobile number when another column seems to be the
