@@ -23,7 +23,8 @@ func (s *Spec) AppendSortKey(dst, key []byte) []byte {
 		return appendText(dst, key)
 	}
 	for i := range s.Ranges {
-		r, start := &s.Ranges[i], len(dst)
+		r := &s.Ranges[i]
+		start := len(dst)
 		switch text, ok := s.Select(key, r); {
 		case !ok:
 			dst = append(dst, missing)
@@ -39,40 +40,41 @@ func (s *Spec) AppendSortKey(dst, key []byte) []byte {
 	return dst
 }
 
-// appendText ends text with a 0, having moved the bytes 0 and 1 out of its way.
+// appendText writes text and a final 0. The bytes 0 and 1 in text are escaped, as 1 1 and 1 2.
 func appendText(dst, text []byte) []byte {
 	start := 0
 	for i, c := range text {
 		if c <= 1 {
-			dst, start = append(append(dst, text[start:i]...), 1, c+1), i+1
+			dst = append(dst, text[start:i]...)
+			dst = append(dst, 1, c+1)
+			start = i + 1
 		}
 	}
 	return append(append(dst, text[start:]...), 0)
 }
 
-// appendNumber writes the sign, the count of whole digits, those digits, and a tail.
+// appendNumber writes the sign, the count of whole digits, those digits, and what breaks a tie.
 //
-// Between equal whole parts Hadoop compares the fractions, or else the byte after
-// the digits, or else the range's first byte: so 007 < 7 and apple < pear < 0.5.
+// Between equal whole parts Hadoop compares what follows the point. Without a point, it compares
+// the byte after the digits, or else the range's first byte: so 007 < 7 and apple < pear < 0.5.
 // It also ties 7.0 with both 007 and 7, which no order can do; here 7.0 is 7.
 func appendNumber(dst, text []byte) []byte {
 	unsigned, minus := bytes.CutPrefix(text, []byte("-"))
 	whole, rest := cutDigits(trimZeros(unsigned))
 	var fraction []byte
-	tail := byte('0')
+	tieByte := byte('0')
 	switch {
 	case len(rest) > 0 && rest[0] != '.':
-		tail = rest[0]
+		tieByte = rest[0]
 	case len(rest) > 0:
-		fraction, _ = cutDigits(rest[1:])
-		fraction = bytes.TrimRight(fraction, "0")
+		fraction = bytes.TrimRight(rest[1:], "0")
 		if len(whole) > 0 && !minus {
-			tail = whole[0]
+			tieByte = whole[0]
 		}
 	case len(whole) > 0 && !minus:
-		tail = text[0]
+		tieByte = text[0]
 	}
-	minus = minus && (len(whole) > 0 || len(fraction) > 0 || tail != '0')
+	isZero := len(whole) == 0 && len(fraction) == 0 && tieByte == '0'
 
 	sign := len(dst)
 	dst = append(dst, present, byte(min(len(whole), 0xff)))
@@ -80,17 +82,49 @@ func appendNumber(dst, text []byte) []byte {
 		dst = binary.BigEndian.AppendUint32(dst, uint32(len(whole)))
 	}
 	dst = append(dst, whole...)
-	if len(fraction) > 0 {
-		dst = append(append(append(dst, 0xff, 1), fraction...), 0)
-	} else if dst = append(dst, tail^0x80); tail == 0x7f { // Java's bytes are signed
-		dst = append(dst, 0)
+	switch {
+	case len(fraction) > 0:
+		dst = appendFraction(append(dst, 0xff, 1), fraction) // above any tieByte
+	case tieByte == 0x7f:
+		dst = append(dst, 0xff, 0)
+	default:
+		dst = append(dst, tieByte^0x80) // Java's bytes are signed
 	}
-	if minus {
+	if minus && !isZero {
 		dst[sign] = negative
 		invert(dst[sign+1:])
 	}
 	return dst
 }
+
+// What a fraction's sort key holds besides digits. All are below '0'.
+const (
+	fractionEnd = iota
+	trailingText
+	otherByte
+)
+
+// appendFraction writes all that follows the first point, which may hold more points.
+// Hadoop compares that byte by byte, and a digit is above anything else: so 10.0.0.1 < 10.0.0.3.
+// Text after the last digit, such as a unit, ties with any other text.
+func appendFraction(dst, fraction []byte) []byte {
+	end := len(fraction)
+	for end > 0 && !isDigit(fraction[end-1]) {
+		end--
+	}
+	for _, c := range fraction[:end] {
+		if !isDigit(c) {
+			dst = append(dst, otherByte)
+		}
+		dst = append(dst, c)
+	}
+	if end < len(fraction) {
+		return append(dst, trailingText)
+	}
+	return append(dst, fractionEnd)
+}
+
+func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
 func trimZeros(text []byte) []byte {
 	for len(text) > 0 && text[0] == '0' {
@@ -101,7 +135,7 @@ func trimZeros(text []byte) []byte {
 
 func cutDigits(text []byte) (digits, rest []byte) {
 	n := 0
-	for n < len(text) && text[n]-'0' <= 9 {
+	for n < len(text) && isDigit(text[n]) {
 		n++
 	}
 	return text[:n], text[n:]

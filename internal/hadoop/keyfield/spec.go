@@ -123,6 +123,8 @@ func (s *Spec) field(key []byte, n int) (at, length int, ok bool) {
 		if n == 1 {
 			return at, length, true
 		}
-		at, key, n = at+length+len(s.Separator), key[length+1:], n-1
+		at += length + len(s.Separator)
+		key = key[length+1:]
+		n--
 	}
 }
