@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Finds or fetches Hadoop, and starts Java on it. Sourced by the scripts that need Hadoop.
 #
+#   HADOOP_STREAMING_JAR     the Streaming jar of your own Hadoop, if it is not found
 #   KEYROUTE_HADOOP_VERSION  use this Apache release, even if another Hadoop is installed
 #   KEYROUTE_CLUSTER         set by with-cluster: the folder of the running cluster
 
@@ -55,6 +56,9 @@ fetch_hadoop() {
 
 # find_hadoop sets streaming_jar, and either own_hadoop (the user's hadoop command) or hadoop_jars.
 find_hadoop() {
+	if [[ -n ${HADOOP_STREAMING_JAR:-} && ! -f $HADOOP_STREAMING_JAR ]]; then
+		die "HADOOP_STREAMING_JAR is $HADOOP_STREAMING_JAR, which is not a file"
+	fi
 	own_hadoop=
 	if [[ -z ${KEYROUTE_HADOOP_VERSION:-} ]]; then
 		if [[ -n ${HADOOP_HOME:-} ]]; then
@@ -72,12 +76,13 @@ find_hadoop() {
 	fi
 }
 
-# Apache's tarball, Homebrew and the Bigtop packages each keep the jar somewhere else.
+# Apache's tarball, Homebrew, Bigtop's packages and Cloudera's parcels each keep the jar somewhere else.
 find_own_streaming_jar() {
+	streaming_jar=${HADOOP_STREAMING_JAR:-}
+	[[ -n $streaming_jar ]] && return
 	local home=${HADOOP_HOME:-$(dirname "$(readlink -f "$own_hadoop")")/..}
-	for streaming_jar in ${HADOOP_STREAMING_JAR:+"$HADOOP_STREAMING_JAR"} \
-		"$home"/{,libexec/}share/hadoop/tools/lib/hadoop-streaming*.jar \
-		{"$home"/..,/usr/lib}/hadoop-mapreduce/hadoop-streaming*.jar; do
+	for streaming_jar in "$home"/{share/hadoop/tools/lib/,libexec/share/hadoop/tools/lib/,tools/lib/,}hadoop-streaming*.jar \
+		{"$home"/..,"$home"/lib,/usr/lib}/hadoop-mapreduce/hadoop-streaming*.jar; do
 		[[ -f $streaming_jar ]] && return
 	done
 	die "found $own_hadoop but not its Streaming jar; set HADOOP_STREAMING_JAR"
