@@ -119,5 +119,6 @@ func (c *client) newJob(options jobconf.Options, paths *jobPaths, standalone boo
 		return nil, err
 	}
 	job.Properties[defaultFSProperty] = c.namespace.DefaultFS()
+	job.Properties[jobconf.InputDirProperty] = job.InputDir(c.namespace.Qualify)
 	return job, nil
 }

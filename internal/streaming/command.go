@@ -53,7 +53,11 @@ func (t *task) runChild(ctx context.Context, command *jobconf.Command, feed chil
 
 // readStderr counts a line of the reporter protocol, and logs any other.
 func (t *task) readStderr(line []byte, log *stderrLog) error {
-	if !t.counters.Read(line, t.job.ReporterPrefix) {
+	isProtocol, err := t.counters.Read(line, t.job.ReporterPrefix, t.job.CounterLimits)
+	if err != nil {
+		return fmt.Errorf("%s: %w", t, err)
+	}
+	if !isProtocol {
 		log.add(string(line))
 	}
 	return nil

@@ -74,8 +74,8 @@ func (t *task) findRecord(ctx context.Context, search bisect.Search, all bisect.
 	if err != nil {
 		return "", err
 	}
-	linesBefore, err := t.split.LinesBefore(ctx)
-	return fmt.Sprintf("the mapper fails on this record alone:\n%s:%d: %s", t.split.Path, linesBefore+span.LinesBefore+1, showRecord(record)), err
+	path, line, err := t.split.locate(ctx, span.LinesBefore)
+	return fmt.Sprintf("the mapper fails on this record alone:\n%s:%d: %s", path, line, showRecord(record)), err
 }
 
 // findKey names the key on which a reducer or combiner fails. It narrows the search to
@@ -107,6 +107,9 @@ func (t *task) findKey(command *jobconf.Command, search bisect.Search, span bise
 
 // keyOf returns the key of a line that a reducer or combiner reads.
 func (t *task) keyOf(line []byte) []byte {
+	if t.job.ReduceSeparator == "" {
+		return line
+	}
 	cut := t.job.Cut
 	if cut.Separator != t.job.ReduceSeparator {
 		cut = lines.KeyCut{Separator: t.job.ReduceSeparator}

@@ -2,50 +2,49 @@ package streaming
 
 import (
 	"cmp"
-	"maps"
 	"os"
-	"slices"
 	"strconv"
-
-	"keyroute/internal/hadoop/taskenv"
+	"strings"
 )
 
 // environment returns a command's variables. Of two with one name, the later counts.
 func (t *task) environment(dir, temp string) []string {
-	env := t.run.inheritedEnvironment()
+	inherited := t.run.inheritedEnvironment()
 	if dir != "" {
-		env = append(env, "PWD="+dir)
+		inherited = append(inherited, "PWD="+dir)
 	}
-	if t.isMap() {
-		env = append(env, t.job.MapEnv...)
-	} else {
-		env = append(env, t.job.ReduceEnv...)
-	}
-	set := func(value string, names ...string) {
-		for _, name := range names {
-			env = append(env, taskenv.EnvName(name)+"="+value)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(t.job.Properties)) {
-		set(t.job.Properties[name], name)
-	}
-	plan := t.run.plan
-	set(strconv.Itoa(len(t.run.splits)), "mapreduce.job.maps")
-	set(strconv.Itoa(len(plan.files)), "mapreduce.input.fileinputformat.numinputfiles")
-	set(plan.uri(cmp.Or(t.job.Output, t.run.outputDir)), "mapreduce.output.fileoutputformat.outputdir")
-	set(os.Getenv("USER"), "mapreduce.job.user.name")
+	return append(t.job.Environment(t.isMap(), inherited, t.properties()), "TMPDIR="+temp)
+}
 
-	// What belongs to one task has its old name too.
-	set("job_"+plan.id, "mapreduce.job.id", "mapred.job.id")
-	set("task_"+t.id(), "mapreduce.task.id", "mapred.tip.id")
-	set(t.attempt(), "mapreduce.task.attempt.id", "mapred.task.id")
-	set(strconv.Itoa(t.number), "mapreduce.task.partition", "mapred.task.partition")
-	set(strconv.FormatBool(t.isMap()), "mapreduce.task.ismap", "mapred.task.is.map")
-	set(plan.uri(t.run.outputDir), "mapreduce.task.output.dir", "mapred.work.output.dir")
-	if t.isMap() {
-		set(plan.uri(t.split.Path), "mapreduce.map.input.file", "map.input.file")
-		set(strconv.FormatInt(t.split.Start, 10), "mapreduce.map.input.start", "map.input.start")
-		set(strconv.FormatInt(t.split.Length, 10), "mapreduce.map.input.length", "map.input.length")
+// properties returns what Hadoop adds to a job's properties on the way to this task.
+func (t *task) properties() map[string]string {
+	plan := t.run.plan
+	own := map[string]string{
+		"mapreduce.job.id":        "job_" + plan.id,
+		"mapreduce.job.maps":      strconv.Itoa(len(t.run.splits)),
+		"mapreduce.job.user.name": os.Getenv("USER"),
+
+		"mapreduce.input.fileinputformat.numinputfiles": strconv.Itoa(len(plan.files)),
+		"mapreduce.output.fileoutputformat.outputdir":   plan.uri(cmp.Or(t.job.Output, t.run.outputDir)),
+
+		"mapreduce.task.id":         "task_" + t.id(),
+		"mapreduce.task.attempt.id": t.attempt(),
+		"mapreduce.task.partition":  strconv.Itoa(t.number),
+		"mapreduce.task.ismap":      strconv.FormatBool(t.isMap()),
+		"mapreduce.task.output.dir": plan.uri(t.run.outputDir),
 	}
-	return slices.Concat(env, []string{"HADOOP_ROOT_LOGGER="}, t.job.CommandEnv, []string{"TMPDIR=" + temp})
+	for _, item := range t.job.Shipped {
+		list := "mapreduce.job.cache.files"
+		if item.Unpack {
+			list = "mapreduce.job.cache.archives"
+		}
+		own[list] = strings.TrimPrefix(own[list]+","+plan.uri(item.Path)+"#"+item.Name, ",")
+	}
+	if t.isMap() {
+		first := t.split[0] // a command is started once, so it never learns of a combined split's other files
+		own["mapreduce.map.input.file"] = plan.uri(first.Path)
+		own["mapreduce.map.input.start"] = strconv.FormatInt(first.Start, 10)
+		own["mapreduce.map.input.length"] = strconv.FormatInt(first.Length, 10)
+	}
+	return own
 }

@@ -41,7 +41,7 @@ func (t *task) explain(command *jobconf.Command, err error, log *stderrLog) erro
 		return err
 	}
 	plan := t.run.plan
-	if failure.Starved && t.isMap() && t.split.Stream {
+	if failure.Starved && t.isMap() && t.split.hasStream() {
 		return fmt.Errorf("%s: the input sent nothing for %v (mapreduce.task.timeout): %s", t, t.job.Timeout, stalledCure)
 	}
 	message := []string{fmt.Sprintf("%s: %s %q %s", t, command.Role, command.Text, failure.What)}

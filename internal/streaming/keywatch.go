@@ -1,6 +1,7 @@
 package streaming
 
 import (
+	"cmp"
 	"hash/maphash"
 	"io"
 	"sync"
@@ -41,7 +42,7 @@ type firstFields struct {
 func (f firstFields) Write(block []byte) (int, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	inputCut := lines.KeyCut{Separator: f.job.ReduceSeparator}
+	inputCut := lines.KeyCut{Separator: cmp.Or(f.job.ReduceSeparator, f.job.ReduceCut.Separator)}
 	outputCut := lines.KeyCut{Separator: f.job.ReduceCut.Separator}
 	for line := range lines.All(block) {
 		field := line[:inputCut.KeyLength(line)]

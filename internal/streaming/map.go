@@ -24,7 +24,7 @@ func (t *task) runMapper(ctx context.Context, out io.Writer) error {
 	} else {
 		err = t.runCommand(ctx, t.job.Mapper, t.feedMapper, out)
 		// The mapper reads the file's own pages, and may do so after the split is closed.
-		err = cmp.Or(t.split.CheckUnchanged(), err)
+		err = cmp.Or(t.split.checkUnchanged(), err)
 	}
 	return cmp.Or(err, kept.Close())
 }

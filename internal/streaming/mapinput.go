@@ -21,8 +21,8 @@ func (t *task) feedMapper(ctx context.Context, stdin child.Stdin) error {
 		return t.sendLines(ctx, stdin)
 	case keysAreOffsets:
 		return t.writeOffsetsAndLines(ctx, stdin, t.job.MapSeparator)
-	case t.job.IgnoreKey:
-		return t.writeValues(ctx, stdin)
+	case t.job.IgnoreKey || t.job.IgnoreValue:
+		return t.writeKeysOrValues(ctx, stdin)
 	default:
 		return t.writeLines(ctx, newJoiner(stdin, lines.KeyCut{Separator: t.job.KeySeparator}, t.job.MapSeparator))
 	}
@@ -57,9 +57,18 @@ type rawBlock struct {
 
 // readSplit calls use with each block of the task's split. use returns the block's number of lines.
 func (t *task) readSplit(ctx context.Context, use func(rawBlock) (records int64, err error)) error {
+	for _, piece := range t.split {
+		if err := t.readPiece(ctx, piece, use); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *task) readPiece(ctx context.Context, piece input.Split, use func(rawBlock) (records int64, err error)) error {
 	var total int64
 	defer func() { t.run.count("Map input records", total) }()
-	return t.split.Read(ctx, &t.run.progress.Mapped, func(text *input.Text) error {
+	return piece.Read(ctx, &t.run.progress.Mapped, func(text *input.Text) error {
 		offset := text.Offset
 		return lines.EachRaw(text, func(data []byte) error {
 			block := rawBlock{data: data, start: offset, end: offset + int64(len(data)), text: text}
@@ -95,7 +104,9 @@ func (t *task) sendLines(ctx context.Context, stdin child.Stdin) error {
 }
 
 // writeOffsetsAndLines writes each line of the split after its offset and a separator.
+// A mapper that takes no values gets the offsets alone.
 func (t *task) writeOffsetsAndLines(ctx context.Context, out io.Writer, separator string) error {
+	withLines := t.job.Mapper == nil || !t.job.IgnoreValue
 	var block []byte
 	return t.readSplit(ctx, func(raw rawBlock) (records int64, err error) {
 		block = block[:0]
@@ -104,8 +115,10 @@ func (t *task) writeOffsetsAndLines(ctx context.Context, out io.Writer, separato
 			var line []byte
 			line, rest = lines.CutRaw(rest)
 			block = strconv.AppendInt(block, offset, 10)
-			block = append(block, separator...)
-			block = append(block, line...)
+			if withLines {
+				block = append(block, separator...)
+				block = append(block, line...)
+			}
 			block = append(block, '\n')
 			offset = raw.end - int64(len(rest))
 		}
@@ -113,17 +126,21 @@ func (t *task) writeOffsetsAndLines(ctx context.Context, out io.Writer, separato
 	})
 }
 
-// writeValues writes each line of the split without its key.
-func (t *task) writeValues(ctx context.Context, out io.Writer) error {
+// writeKeysOrValues writes the half of each line that the mapper takes.
+func (t *task) writeKeysOrValues(ctx context.Context, out io.Writer) error {
 	cut := lines.KeyCut{Separator: t.job.KeySeparator}
 	return t.readSplit(ctx, func(raw rawBlock) (records int64, err error) {
 		block := lines.Normalize(raw.data)
-		values := block[:0] // a value is no longer than its line, so the block is reused
+		halves := block[:0] // a half is no longer than its line, so the block is reused
 		for line := range bytes.Lines(block) {
 			keyLength := cut.KeyLength(line[:len(line)-1])
-			values = append(values, valueOf(line, keyLength, cut.Separator)...)
+			if t.job.IgnoreValue {
+				halves = append(append(halves, line[:keyLength]...), '\n')
+			} else {
+				halves = append(halves, valueOf(line, keyLength, cut.Separator)...)
+			}
 			records++
 		}
-		return records, write(out, values)
+		return records, write(out, halves)
 	})
 }

@@ -22,7 +22,7 @@ type plan struct {
 
 	id        string // as in job_<id>
 	files     []input.File
-	splits    []input.Split
+	splits    []mapSplit
 	workspace *workspace.Workspace
 	programs  map[*jobconf.Command]program
 

@@ -59,8 +59,12 @@ func (c *collector) Write(block []byte) (int, error) {
 	return len(block), nil
 }
 
-// join returns line with the record's separator after its key.
+// join returns line with the record's separator after its key. An empty separator leaves the value out.
 func (c *collector) join(line []byte, keyLength int) []byte {
+	if c.separator == "" {
+		c.joined = append(append(c.joined[:0], line[:keyLength]...), '\n')
+		return c.joined
+	}
 	joined := slices.Grow(c.joined[:0], len(line)+len(c.separator)) // growing twice would copy a long line twice
 	joined = append(joined, line[:keyLength]...)
 	joined = append(joined, c.separator...)

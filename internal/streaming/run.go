@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"keyroute/internal/engine"
-	"keyroute/internal/engine/input"
 	"keyroute/internal/engine/output"
 	"keyroute/internal/engine/shuffle"
 	"keyroute/internal/hadoop/counter"
@@ -21,7 +20,7 @@ type run struct {
 
 	// What a cluster is free to choose, and so what a check varies.
 	job            *jobconf.Job
-	splits         []input.Split
+	splits         []mapSplit
 	tieBreak       func(split int, record uint64) uint64 // orders equal keys; nil for order of arrival
 	combinerPasses int
 	privateDirs    bool     // each task works in a folder of its own
@@ -94,6 +93,8 @@ func (r *run) engineJob(folder *output.Folder) *engine.Job {
 // digested returns the writer for a part file, which also adds its lines to the run's digest if there is one.
 func (r *run) digested(part io.Writer) io.Writer {
 	switch {
+	case r.job.NullOutput:
+		return io.Discard
 	case r.digest == nil:
 		return part
 	case r.digestOnly:
@@ -103,12 +104,12 @@ func (r *run) digested(part io.Writer) io.Writer {
 }
 
 // longestFirst returns the indexes of splits in the order in which Hadoop numbers their tasks.
-func longestFirst(splits []input.Split) []int {
+func longestFirst(splits []mapSplit) []int {
 	order := make([]int, len(splits))
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(splits[b].Length, splits[a].Length) })
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(splits[b].length(), splits[a].length()) })
 	return order
 }
 

@@ -69,7 +69,7 @@ func (p *plan) missingInterpreter(words []string) string {
 }
 
 func (p *plan) setsPath() bool {
-	variables := slices.Concat(p.job.CommandEnv, p.job.MapEnv, p.job.ReduceEnv)
+	variables := slices.Concat(p.job.Environment(true, nil, nil), p.job.Environment(false, nil, nil))
 	return slices.ContainsFunc(variables, func(v string) bool { return strings.HasPrefix(v, "PATH=") })
 }
 

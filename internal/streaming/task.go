@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"keyroute/internal/engine/input"
 	"keyroute/internal/hadoop/counter"
 	"keyroute/internal/hadoop/jobconf"
 )
@@ -15,12 +14,12 @@ type task struct {
 	run      *run
 	job      *jobconf.Job
 	number   int
-	split    *input.Split // nil in a reduce task
+	split    mapSplit     // nil in a reduce task
 	counters *counter.Set // for what its commands report
 }
 
 func (r *run) newMapTask(number int) *task {
-	return &task{run: r, job: r.job, number: number, split: &r.splits[r.splitOfTask[number]], counters: r.counters}
+	return &task{run: r, job: r.job, number: number, split: r.splits[r.splitOfTask[number]], counters: r.counters}
 }
 
 func (r *run) newReduceTask(number int) *task {

@@ -137,8 +137,8 @@ func varySplits(baseline *run) []variation {
 		lesson += "; nor can a combiner count on seeing all values of a key"
 	}
 	return []variation{
-		{splitsWaiver, "the input is split at other boundaries", lesson, func(r *run) { r.splits = randomSplits(baseline) }},
-		{splitsWaiver, "each file is one split", lesson, func(r *run) { r.splits = wholeFiles(files) }},
+		{splitsWaiver, "the input is split at other boundaries", lesson, func(r *run) { r.splits = oneEach(randomSplits(baseline)) }},
+		{splitsWaiver, "each file is one split", lesson, func(r *run) { r.splits = oneEach(wholeFiles(files)) }},
 	}
 }
 

@@ -67,7 +67,7 @@ func (match Matcher) Glob(list string, recursive bool) ([]File, error) {
 		match = matchLocal
 	}
 	var paths []string
-	for _, given := range cutList(list) {
+	for _, given := range uri.CutList(list) {
 		matches, err := match(given)
 		if err != nil {
 			return nil, err
@@ -97,21 +97,6 @@ func matchLocal(given string) ([]string, error) {
 		return nil, fmt.Errorf("input %q does not exist or matches no file", given)
 	}
 	return matches, nil
-}
-
-func cutList(list string) (items []string) {
-	depth, start := 0, 0
-	for i, c := range list {
-		switch {
-		case c == '{':
-			depth++
-		case c == '}':
-			depth--
-		case c == ',' && depth == 0:
-			items, start = append(items, list[start:i]), i+1
-		}
-	}
-	return append(items, list[start:])
 }
 
 func hidden(path string) bool {

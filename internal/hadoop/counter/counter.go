@@ -1,14 +1,12 @@
-// Package counter speaks both sides of Streaming's reporter protocol, the lines
+// Package counter keeps a job's counters, and speaks Streaming's reporter protocol: the lines
 // on stderr by which a command counts things and says that it is alive.
+// report.go writes those lines, and read.go reads them.
 package counter
 
 import (
-	"bytes"
 	"cmp"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 )
 
@@ -19,33 +17,24 @@ type Name struct{ Group, Counter string }
 type Set struct {
 	mu     sync.Mutex
 	totals map[Name]int64
+
+	// What commands have reported, which is all that counts towards the limits.
+	reported       int
+	reportedGroups map[string]bool
 }
 
 // Add adds amount to a counter.
 func (s *Set) Add(name Name, amount int64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.add(name, amount)
+}
+
+func (s *Set) add(name Name, amount int64) {
 	if s.totals == nil {
 		s.totals = map[Name]int64{}
 	}
 	s.totals[name] += amount
-}
-
-// Read takes one line of a command's stderr, and reports whether it belongs to
-// the protocol. Malformed counter lines do, and count nothing.
-func (s *Set) Read(line []byte, prefix string) bool {
-	message, ok := bytes.CutPrefix(line, []byte(prefix))
-	if !ok {
-		return false
-	}
-	if update, ok := strings.CutPrefix(string(message), "counter:"); ok {
-		if parts := strings.Split(strings.TrimRight(strings.TrimSpace(update), ","), ","); len(parts) == 3 {
-			if amount, err := strconv.ParseInt(parts[2], 10, 64); err == nil {
-				s.Add(Name{parts[0], parts[1]}, amount)
-			}
-		}
-	}
-	return true
 }
 
 // Total is a counter and its value.

@@ -2,9 +2,9 @@ package jobconf
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 	"strings"
+
+	"keyroute/internal/hadoop/codec"
 )
 
 // The Java classes that localrun stands in for.
@@ -15,6 +15,11 @@ const (
 
 	nLineFormat    = libPackage + ".NLineInputFormat"
 	textOutput     = mapredPackage + ".TextOutputFormat"
+	combineFormat  = libPackage + ".CombineTextInputFormat"
+	nullOutput     = libPackage + ".NullOutputFormat"
+	textClass      = "org.apache.hadoop.io.Text"
+	longClass      = "org.apache.hadoop.io.LongWritable"
+	nullClass      = "org.apache.hadoop.io.NullWritable"
 	textComparator = "org.apache.hadoop.io.Text$Comparator"
 )
 
@@ -23,62 +28,80 @@ var keyFieldComparators = []string{
 	"org.apache.hadoop.mapreduce.lib.partition.KeyFieldBasedComparator",
 }
 
-var codecSuffixes = map[string]string{
-	"DefaultCodec": ".deflate", "DeflateCodec": ".deflate", "GzipCodec": ".gz", "BZip2Codec": ".bz2", "ZStandardCodec": ".zst",
-}
-
-// onlyValues lists properties that would change a job's result in ways that localrun
-// does not emulate, each with the values that change nothing.
-var onlyValues = map[string][]string{
-	"stream.map.input":     {"text"},
-	"stream.map.output":    {"text"},
-	"stream.reduce.input":  {"text"},
-	"stream.reduce.output": {"text"},
-
-	fileSystemProperty:     {"local", "file:///", "file:/"},
-	groupingProperty:       append([]string{textComparator}, keyFieldComparators...),
-	"mapred.mapper.class":  {libPackage + ".IdentityMapper"},
-	"mapred.reducer.class": {libPackage + ".IdentityReducer"},
-
-	"mapred.combiner.class":               nil,
-	"mapred.output.committer.class":       nil,
-	"mapreduce.job.map.class":             nil,
-	"mapreduce.job.combine.class":         nil,
-	"mapreduce.job.reduce.class":          nil,
-	"mapreduce.job.partitioner.class":     nil,
-	"mapreduce.job.inputformat.class":     nil,
-	"mapreduce.job.outputformat.class":    nil,
-	"mapreduce.input.pathFilter.class":    nil,
-	"stream.io.identifier.resolver.class": nil,
-	"stream.recordreader.class":           nil,
-
-	"mapreduce.job.cache.files":                       nil,
-	"mapreduce.job.cache.archives":                    nil,
-	"mapred.cache.files":                              nil,
-	"mapred.cache.archives":                           nil,
-	"textinputformat.record.delimiter":                nil,
-	"aggregate.max.num.unique.values":                 nil,
-	"mapreduce.input.linerecordreader.line.maxlength": nil,
-
-	"mapreduce.input.fileinputformat.input.dir.nonrecursive.ignore.subdirs": {"false"},
-}
-
-// refuseForeign fails on whatever only Hadoop itself can do.
-func refuseForeign(o Options, r *reader) {
-	const cure = "so localrun cannot run this job: drop it, or use Hadoop"
+// refuseOptions fails on the options that only Hadoop itself can honour.
+func refuseOptions(o Options, r *reader) {
 	for _, option := range options {
 		if option.refused != "" && len(o[option.name]) > 0 {
-			r.fail("%s %s, %s", strings.TrimSuffix("-"+option.name+" "+o.first(option.name), " true"), option.refused, cure)
+			given := "-" + option.name
+			if !option.isSwitch {
+				given += " " + o.first(option.name)
+			}
+			r.fail("%s %s, %s", given, option.refused, dropIt)
 		}
 	}
-	for _, only := range [][3]string{{"io", "text", needsJVM}, {"outputformat", textOutput, needsJVM}, {"jt", "local", needsCluster}} {
-		if value := cmp.Or(o.first(only[0]), only[1]); !strings.EqualFold(value, only[1]) {
-			r.fail("-%s %s %s; localrun knows only %s", only[0], value, only[2], only[1])
+	if form := o.first("io"); !isTextForm(form) {
+		r.fail("-io %s %s; %s", form, needsJVM, onlyTextForms)
+	}
+	if tracker := cmp.Or(o.first("jt"), "local"); !strings.EqualFold(tracker, "local") {
+		r.fail("-jt %s %s; localrun knows only local", tracker, needsCluster)
+	}
+}
+
+// codecSuffix returns the suffix of the files that a codec class writes, and fails on an unknown class.
+func (r *reader) codecSuffix(property, class string) string {
+	var known []string
+	for _, c := range codec.All {
+		for _, name := range c.Classes {
+			if class == codecPackage+name {
+				return c.Suffix
+			}
+			known = append(known, name)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(r.properties)) {
-		if harmless, limited := onlyValues[name]; limited && !slices.Contains(harmless, r.word(name)) {
-			r.fail("%s=%s is not emulated, %s", name, r.properties[name], cure)
-		}
+	r.fail("%s: codec %s %s; the known ones are %s, after %s", property, class, needsJVM, strings.Join(known, ", "), codecPackage)
+	return ""
+}
+
+// checkTypes refuses a job that Hadoop would end with a type mismatch. Its shuffle takes only
+// keys and values of the declared classes, and Streaming declares those only for commands.
+func (j *Job) checkTypes(r *reader) {
+	if j.Reducers == 0 {
+		return
 	}
+	keyClass, valueClass := j.declaredClasses(r)
+	offsetKeys := j.Mapper == nil && j.KeySeparator == ""
+	mapsKeysOnly := j.Mapper != nil && r.keyOnly(mapOutputIOProperty)
+	switch {
+	case offsetKeys && (j.Combiner != nil || j.Aggregate || j.Order != nil || r.word(comparatorProperty) != ""):
+		r.fail("with no mapper command, the keys are byte offsets, which Hadoop cannot give to a combiner, a comparator of text or aggregate: add -mapper cat")
+	case offsetKeys && keyClass != longClass:
+		r.fail("with no mapper command, the keys are byte offsets, but Hadoop expects %s: add -mapper cat, or -D %s=%s", keyClass, mapKeyClassProperty, longClass)
+	case !offsetKeys && keyClass != textClass:
+		r.fail("with no mapper command, the keys are text, but Hadoop expects %s: add -mapper cat, or -D %s=%s", keyClass, mapKeyClassProperty, textClass)
+	case j.Mapper == nil && valueClass != textClass:
+		r.fail("with no mapper command, the values are text, but Hadoop expects %s: add -mapper cat", valueClass)
+	case j.Combiner != nil && mapsKeysOnly != r.keyOnly(reduceOutputIOProperty):
+		r.fail("a combiner must write what the mapper writes: set both or neither of %s and %s to keyonlytext", mapOutputIOProperty, reduceOutputIOProperty)
+	case j.Aggregate && mapsKeysOnly:
+		r.fail("-reducer aggregate needs values, but %s is keyonlytext", mapOutputIOProperty)
+	}
+}
+
+// declaredClasses returns the classes of the keys and values that Hadoop expects from a map task.
+func (j *Job) declaredClasses(r *reader) (key, value string) {
+	writtenAs := func(ioProperty string) (key, value string) {
+		if r.keyOnly(ioProperty) {
+			return textClass, nullClass
+		}
+		return textClass, textClass
+	}
+	if j.Mapper != nil || r.word(mapOutputIOProperty) != "" {
+		return writtenAs(mapOutputIOProperty)
+	}
+	key = cmp.Or(r.word(keyClassProperty), longClass)
+	value = cmp.Or(r.word(valueClassProperty), textClass)
+	if j.Reducer != nil || r.word(reduceOutputIOProperty) != "" {
+		key, value = writtenAs(reduceOutputIOProperty)
+	}
+	return cmp.Or(r.word(mapKeyClassProperty), key), cmp.Or(r.word(mapValueClassProperty), value)
 }

@@ -30,7 +30,8 @@ func cutWords(text string) (words []word) {
 		if end > 0 {
 			words = append(words, word{text[:end], quoted})
 		}
-		if text = text[end:]; text != "" && (quoted || text[0] == ' ') {
+		text = text[end:]
+		if text != "" && (quoted || text[0] == ' ') {
 			text = text[1:]
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"keyroute/internal/hadoop/counter"
 	"keyroute/internal/hadoop/keyfield"
 	"keyroute/internal/hadoop/partition"
 	"keyroute/internal/hadoop/uri"
@@ -27,21 +28,21 @@ type Job struct {
 	ReducersGiven bool
 
 	Order           *keyfield.Spec // nil to sort keys as bytes
-	ReduceSeparator string         // between key and value on a reducer's stdin
+	ReduceSeparator string         // between key and value on a reducer's stdin; "" leaves the value out
 	ReduceCut       lines.KeyCut
 
 	Output          string
-	OutputSeparator string
+	OutputSeparator string // "" if the records have no values
 	OutputSuffix    string
 	LazyOutput      bool
+	NullOutput      bool // the records are dropped
 
-	Shipped           []ShippedFile
-	Properties        map[string]string
-	MapEnv, ReduceEnv []string // set before the properties
-	CommandEnv        []string // set after them
-	Timeout           time.Duration
-	AnyExit           bool
-	ReporterPrefix    string
+	Shipped        []ShippedFile
+	Properties     map[string]string
+	CounterLimits  counter.Limits
+	Timeout        time.Duration
+	AnyExit        bool
+	ReporterPrefix string
 
 	// Warnings are settings that Hadoop accepts, but that are unlikely to be meant.
 	Warnings []string
@@ -66,7 +67,8 @@ func NewJob(o Options) (*Job, error) {
 	p.set(partition.ReducersProperty, cmp.Or(p[partition.ReducersProperty], "1"))
 	j.Properties = p
 	r := &reader{properties: p}
-	refuseForeign(o, r)
+	refuseOptions(o, r)
+	j.applyTable(r)
 	if r.err != nil {
 		return nil, r.err
 	}
@@ -82,34 +84,12 @@ func NewJob(o Options) (*Job, error) {
 	j.Input = readInput(o, r)
 	j.readCommands(o, r)
 	j.readOrder(r)
-	j.readOutput(r)
-	j.readTaskSettings(r)
-	j.checkKeyTypes(r)
+	j.readOutput(o, r)
+	j.readKeyOnly(r)
+	j.readTaskSettings(o, r)
+	j.checkTypes(r)
 	j.lint(o, r)
 	return j, r.err
-}
-
-// gatherProperties applies each source of properties, the weakest first.
-func gatherProperties(o Options) (properties, error) {
-	p := properties{timeoutProperty: "600000", nameProperty: "streamjob"}
-	final := map[string]bool{}
-	for _, file := range slices.Concat(o["conf"], o["additionalconfspec"]) {
-		if err := p.mergeFile(file, final); err != nil {
-			return nil, err
-		}
-	}
-	p.define(o["D"])
-	for _, setting := range o["jobconf"] {
-		p.assign(setting)
-	}
-	for option, name := range map[string]string{"numReduceTasks": partition.ReducersProperty, "partitioner": partition.ClassProperty, "fs": fileSystemProperty} {
-		p.set(name, cmp.Or(o.first(option), p[name]))
-	}
-	if o.first("reducer") == "NONE" {
-		p[partition.ReducersProperty] = "0"
-	}
-	p.set(addEnvProperty, strings.TrimSpace(p[addEnvProperty]+" "+strings.Join(o["cmdenv"], " ")))
-	return p, p.expand()
 }
 
 func (j *Job) readCommands(o Options, r *reader) {
@@ -128,7 +108,8 @@ func (j *Job) readCommands(o Options, r *reader) {
 		return c
 	}
 	j.Mapper = read("mapper", "map", "IdentityMapper")
-	if j.Aggregate = j.Reducers > 0 && strings.EqualFold(o.first("reducer"), "aggregate"); j.Reducers > 0 && !j.Aggregate {
+	j.Aggregate = j.Reducers > 0 && strings.EqualFold(o.first("reducer"), "aggregate")
+	if j.Reducers > 0 && !j.Aggregate {
 		j.Combiner = read("combiner", "combine", "IdentityReducer")
 		j.Reducer = read("reducer", "reduce", "IdentityReducer")
 	}
@@ -150,38 +131,33 @@ func (j *Job) readOrder(r *reader) {
 	}
 }
 
-func (j *Job) readOutput(r *reader) {
+func (j *Job) readOutput(o Options, r *reader) {
+	switch class := cmp.Or(o.first("outputformat"), textOutput); class {
+	case textOutput:
+	case nullOutput:
+		j.NullOutput, j.LazyOutput = true, true
+	default:
+		r.fail("-outputformat %s %s; the known ones are %s and %s", class, needsJVM, textOutput, nullOutput)
+	}
 	j.OutputSeparator = r.separator(outputSeparatorProperty)
-	if r.flag(compressProperty, false) {
-		class := cmp.Or(r.word(codecProperty), codecPackage+"DefaultCodec")
-		name, known := strings.CutPrefix(class, codecPackage)
-		if j.OutputSuffix = codecSuffixes[name]; !known || j.OutputSuffix == "" {
-			r.fail("codec %s %s; the known ones are DefaultCodec, GzipCodec, BZip2Codec and ZStandardCodec, after %s", class, needsJVM, codecPackage)
-		}
+	if r.flag(compressProperty, false) && !j.NullOutput {
+		j.OutputSuffix = r.codecSuffix(codecProperty, cmp.Or(r.word(codecProperty), codecPackage+"DefaultCodec"))
 	}
 }
 
-func (j *Job) readTaskSettings(r *reader) {
+func (j *Job) readTaskSettings(o Options, r *reader) {
 	j.Timeout = time.Duration(min(r.number(timeoutProperty, 0, 0), 1<<40)) * time.Millisecond
 	j.AnyExit = !r.flag(exitProperty, true)
 	j.ReporterPrefix = cmp.Or(r.properties[reporterProperty], "reporter:")
-	variables := func(list, separator string) []string {
-		return slices.DeleteFunc(strings.Split(list, separator), func(v string) bool { return strings.Index(v, "=") < 1 })
+	j.CounterLimits = counter.Limits{
+		Counters:        int(r.number(maxCountersProperty, 120, 1)),
+		Groups:          int(r.number(maxGroupsProperty, 50, 1)),
+		NameLength:      int(r.number(counterNameProperty, 64, 1)),
+		GroupNameLength: int(r.number(groupNameProperty, 128, 1)),
+		MapOnly:         j.Reducers == 0,
 	}
-	j.CommandEnv = variables(r.properties[addEnvProperty], " ")
-	j.MapEnv = variables(cmp.Or(r.word(mapEnvProperty), r.word(childEnvProperty)), ",")
-	j.ReduceEnv = variables(cmp.Or(r.word(reduceEnvProperty), r.word(childEnvProperty)), ",")
-}
-
-// checkKeyTypes refuses the jobs without a mapper command that Hadoop ends with a type mismatch.
-func (j *Job) checkKeyTypes(r *reader) {
-	switch {
-	case j.Mapper != nil || j.Reducers == 0:
-	case j.KeySeparator != "" && j.Reducer == nil:
-		r.fail("with no mapper command, Hadoop sorts text keys only for a reducer command: add -mapper cat")
-	case j.KeySeparator == "" && (j.Reducer != nil || j.Combiner != nil || j.Aggregate || j.Order != nil):
-		r.fail("with no mapper command, the keys are byte offsets, which Hadoop cannot give to a reducer, combiner or comparator of text: add -mapper cat")
-	}
+	r.set(addEnvProperty, strings.Join(append([]string{"HADOOP_ROOT_LOGGER="}, o["cmdenv"]...), " "))
+	j.checkVariableSizes(r)
 }
 
 func (j *Job) warn(format string, args ...any) {

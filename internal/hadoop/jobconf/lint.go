@@ -1,6 +1,7 @@
 package jobconf
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -30,6 +31,9 @@ func (j *Job) lint(o Options, r *reader) {
 	if j.Aggregate && len(o["combiner"]) > 0 {
 		j.warn("-combiner does nothing with -reducer aggregate, which brings its own")
 	}
+	if !r.flag(successProperty, true) {
+		j.warn("%s=false is not emulated: localrun writes _SUCCESS, where Hadoop would not", successProperty)
+	}
 	j.lintRanges("partitioner", j.Fields)
 	j.lintRanges("comparator", j.Order)
 	for _, name := range slices.Sorted(maps.Keys(p)) {
@@ -40,7 +44,7 @@ func (j *Job) lint(o Options, r *reader) {
 			j.warn("Hadoop does not know the property %s: did you mean %s?", name, meant)
 		}
 	}
-	for _, name := range []string{"files", "archives", "mapper", "combiner", "reducer", "output"} {
+	for _, name := range []string{"files", "archives", "mapper", "combiner", "reducer", "output", "additionalconfspec"} {
 		if len(o[name]) > 1 {
 			j.warn("-%s is given %d times, and only the first counts", name, len(o[name]))
 		}
@@ -72,7 +76,7 @@ func (j *Job) HashedWhole() string {
 		return ""
 	case j.Order != nil && len(j.Order.Ranges) > 1:
 		return "keys sort by several fields" + effect + cure
-	case j.Cut.Fields > 1 && j.Reducer != nil:
+	case j.Cut.Fields > 1 && j.Cut != wholeLine && j.Reducer != nil:
 		return "keys have several fields" + effect + cure
 	}
 	return ""
@@ -119,24 +123,15 @@ func (c *Command) ShellSyntax() string {
 	return ""
 }
 
-// knownProperties are those that localrun acts on, and common ones that it has no use for.
-func knownProperties() []string {
-	return slices.Concat(slices.Sorted(maps.Values(newNames)), slices.Sorted(maps.Keys(newNames)), slices.Sorted(maps.Keys(onlyValues)), []string{
-		partition.KeyFieldsProperty, partition.KeySeparatorProperty, partition.ClassProperty, partition.LeadingProperty,
-		localBlockProperty, ignoreKeyProperty, mapInputProperty, reduceInputProperty, reduceOutputProperty,
-		reduceKeyFieldsProperty, exitProperty, reporterProperty, addEnvProperty, childEnvProperty,
-		"mapreduce.input.fileinputformat.split.maxsize", "mapred.max.split.size", "mapreduce.job.tags", "mapreduce.job.queuename", "mapred.job.queue.name",
-		"mapreduce.job.jar", "mapreduce.job.dir", "mapreduce.job.id", "mapred.job.id", "mapreduce.map.memory.mb", "mapreduce.reduce.memory.mb",
-		"mapreduce.map.output.compress", "mapreduce.map.output.compress.codec", "mapreduce.output.fileoutputformat.compress.type",
-	})
-}
-
 // nearMiss returns the known property that name seems to be a slip for, or "".
 func nearMiss(name string) (meant string) {
-	if strings.HasSuffix(name, ".streamprocessor") {
+	if strings.HasSuffix(name, ".streamprocessor") || strings.Contains(name, ".env.") {
 		return ""
 	}
-	known := knownProperties()
+	var known []string
+	for _, row := range table {
+		known = append(known, row.name, cmp.Or(row.old, row.name))
+	}
 	if slices.Contains(known, name) {
 		return ""
 	}
@@ -152,8 +147,5 @@ func nearMiss(name string) (meant string) {
 			meant, best = candidate, distance
 		}
 	}
-	if newName, isOld := newNames[meant]; isOld {
-		return newName
-	}
-	return meant
+	return newName(meant)
 }

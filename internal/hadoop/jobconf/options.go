@@ -21,6 +21,8 @@ type option struct {
 const (
 	needsJVM     = "needs a JVM"
 	needsCluster = "needs a cluster"
+	notEmulated  = "is not emulated"
+	dropIt       = "so localrun cannot run this job: drop it, or use Hadoop"
 )
 
 var options = []option{
@@ -40,7 +42,7 @@ var options = []option{
 	{name: "combiner", usage: "run `COMMAND` on each map task's sorted output"},
 	{name: "numReduceTasks", usage: "use `N` reducers (default: 1)"},
 	{name: "partitioner", usage: "spread keys with `CLASS`: " + partition.KeyFieldClass},
-	{name: "inputformat", usage: "read with `CLASS`: TextInputFormat, KeyValueTextInputFormat or " + nLineFormat},
+	{name: "inputformat", usage: "read with `CLASS`: TextInputFormat, KeyValueTextInputFormat, or NLineInputFormat or CombineTextInputFormat in " + libPackage},
 	{name: "file", several: true, usage: "ship `FILE` to each task's folder"},
 	{name: "cmdenv", usage: "give commands the variable `NAME=VALUE`"},
 	{name: "lazyOutput", isSwitch: true, usage: "write no empty part files"},

@@ -70,7 +70,7 @@ func (c *CommandLine) Set(property, value string) {
 		c.Options[option] = slices.DeleteFunc(c.Options[option], func(setting string) bool {
 			name, _, _ := strings.Cut(setting, "=")
 			name = strings.TrimSpace(name)
-			return cmp.Or(newNames[name], name) == property
+			return newName(name) == property
 		})
 	}
 	c.Options["D"] = append(c.Options["D"], property+"="+value)

@@ -36,7 +36,8 @@ func shipped(o Options) (items []ShippedFile, err error) {
 				}
 				for _, item := range found {
 					if earlier, taken := paths[item.Name]; !taken {
-						paths[item.Name], items = item.Path, append(items, item)
+						paths[item.Name] = item.Path
+						items = append(items, item)
 					} else if earlier != item.Path {
 						return nil, fmt.Errorf("%s and %s are both shipped as %s: rename one with #name", earlier, item.Path, item.Name)
 					}
@@ -71,7 +72,7 @@ func locate(option, location string) ([]ShippedFile, error) {
 	}
 	var items []ShippedFile
 	for _, path := range paths {
-		if path, err = filepath.Abs(path); err != nil {
+		if path, err = uri.Absolute(path); err != nil {
 			return nil, err
 		}
 		item := ShippedFile{Path: path, Name: filepath.Base(path), Unpack: strings.Contains(strings.ToLower(option), "archive")}

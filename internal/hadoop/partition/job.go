@@ -46,7 +46,8 @@ func SchemeOf(get func(property string) string) (s Scheme, err error) {
 	s.Cut = lines.KeyCut{Separator: cmp.Or(get(KeySeparatorProperty), "\t"), Fields: number(KeyFieldsProperty, "1", 0, 1<<30)}
 	options := get(OptionsProperty)
 	if get(LeadingProperty) != "" {
-		if options = ""; number(LeadingProperty, "", 0, 1<<30) > 0 {
+		options = ""
+		if number(LeadingProperty, "", 0, 1<<30) > 0 {
 			options = "-k1," + strings.TrimSpace(get(LeadingProperty))
 		}
 	}

@@ -17,3 +17,20 @@ func LocalPath(location string) (string, error) {
 	}
 	return "/" + strings.TrimLeft(strings.TrimPrefix(path, "/localhost/"), "/"), nil
 }
+
+// CutList cuts a list of patterns at the commas that are outside braces.
+func CutList(list string) (patterns []string) {
+	depth, start := 0, 0
+	for i, c := range list {
+		switch {
+		case c == '{':
+			depth++
+		case c == '}':
+			depth--
+		case c == ',' && depth == 0:
+			patterns = append(patterns, list[start:i])
+			start = i + 1
+		}
+	}
+	return append(patterns, list[start:])
+}

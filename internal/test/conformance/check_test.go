@@ -18,6 +18,7 @@ var dependsOn = map[string][]string{
 		"archives-aliases", "archives-other-suffix", "archives-zip", "cache-file-and-archive", "combiner-is-run", "command-no-shell",
 		"command-quotes", "counters-malformed", "early-exit-small", "env-cmdenv", "env-old-names", "env-properties",
 		"env-task", "file-uris", "files-directory", "files-repeated", "input-bz2-splits", "input-empty-file-mapper",
+		"env-add-overwritten", "env-paths", "env-renamed-and-expanded", "env-truncate", "input-combine-maxsize", "split-blocksize",
 	},
 	"combiner": {"combiner-is-run"},
 	"reducers": {"early-exit-small", "env-task"},

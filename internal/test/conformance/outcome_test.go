@@ -15,6 +15,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"keyroute/internal/hadoop/codec"
 )
 
 // A runner runs Streaming jobs: localrun, or Hadoop.
@@ -43,7 +45,9 @@ func (c *jobCase) runOn(t *testing.T, r runner) (outcome, string) {
 	status, log := r.run(t, args)
 
 	got := outcome{Failed: status != 0, Counters: map[string]string{}, Parts: map[string]string{}}
-	if _, err := os.Stat(filepath.Join(out, "_SUCCESS")); (err != nil) != got.Failed {
+	// Hadoop's local runner adds up the counters only after it has marked the output as complete.
+	failedLate := strings.Contains(log, "LimitExceededException")
+	if _, err := os.Stat(filepath.Join(out, "_SUCCESS")); (err != nil) != got.Failed && !failedLate {
 		t.Fatalf("exit status is %d, but looking for _SUCCESS gives error %v\n%s", status, err, log)
 	}
 	if got.Failed {
@@ -104,6 +108,8 @@ func readPart(t *testing.T, path string) string {
 		part, err = zlib.NewReader(part)
 	case ".bz2":
 		part = bzip2.NewReader(part)
+	case ".snappy", ".lz4": // the standard library has neither
+		part, err = codec.Decode(path, part)
 	}
 	if err == nil {
 		data, err = io.ReadAll(part)

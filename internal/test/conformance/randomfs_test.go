@@ -40,7 +40,7 @@ var fsShapes = []string{
 // fsLocalFiles returns the local files that each round starts with.
 func fsLocalFiles(t *testing.T) map[string]string {
 	return map[string]string{
-		"small": "one\ntwo", "empty": "", "z.gz": gzipped(t, "unpacked\n"),
+		"small": "one\ntwo", "empty": "", "z.gz": compressed(t, ".gz", "unpacked\n"),
 		"large":    strings.Repeat("0123456789abcde\n", 128),
 		"dir/b":    strings.Repeat("some more than a kilobyte\n", 50),
 		"dir/_log": "", "dir/c/a": "deep\n", "dir/x y": "space\n", "dir/x!": "mark\n",

@@ -4,13 +4,14 @@ package conformance
 
 import (
 	"bytes"
-	"compress/gzip"
 	"errors"
 	"flag"
 	"fmt"
 	"os"
 	"strings"
 	"testing"
+
+	"keyroute/internal/hadoop/codec"
 )
 
 var jobCount = flag.Int("jobs", 100, "how many random jobs to run")
@@ -60,11 +61,12 @@ type randomJob struct {
 	separator string
 	keyFields int
 	numeric   []bool // for each key field, whether it holds numbers
+	dotted    bool   // its numbers are like 10.0.3.1
 	fullKeys  bool   // every row has all key fields, of two bytes or more unless numeric
 }
 
 func newRandomJob(t *testing.T, d dice) *jobCase {
-	j := &randomJob{dice: d, keyFields: d.between(1, 3)}
+	j := &randomJob{dice: d, keyFields: d.between(1, 3), dotted: d.oneIn(3)}
 	j.separator = j.pick("\t", "\t", ",", ":", " ", "::", "，")
 	for range j.keyFields {
 		j.numeric = append(j.numeric, j.oneIn(3))
@@ -73,6 +75,11 @@ func newRandomJob(t *testing.T, d dice) *jobCase {
 	j.set("stream.num.map.output.key.fields", j.keyFields)
 	if j.oneIn(3) {
 		j.set("mapreduce.output.textoutputformat.separator", j.pick("=", "->", "、"))
+	}
+	if j.oneIn(4) {
+		j.set("mapreduce.output.fileoutputformat.compress", true)
+		j.set("mapreduce.output.fileoutputformat.compress.codec",
+			"org.apache.hadoop.io.compress."+j.pick("Default", "Gzip", "BZip2", "Snappy", "Lz4")+"Codec")
 	}
 	j.args = []string{"-mapper", "cat"}
 	if j.oneIn(8) {
@@ -85,7 +92,23 @@ func newRandomJob(t *testing.T, d dice) *jobCase {
 	return &j.jobCase
 }
 
+var oldNames = map[string]string{
+	"mapreduce.job.reduces":                            "mapred.reduce.tasks",
+	"mapreduce.job.maps":                               "mapred.map.tasks",
+	"mapreduce.job.output.key.comparator.class":        "mapred.output.key.comparator.class",
+	"mapreduce.partition.keycomparator.options":        "mapred.text.key.comparator.options",
+	"mapreduce.partition.keypartitioner.options":       "mapred.text.key.partitioner.options",
+	"mapreduce.map.output.key.field.separator":         "map.output.key.field.separator",
+	"mapreduce.input.fileinputformat.split.minsize":    "mapred.min.split.size",
+	"mapreduce.output.textoutputformat.separator":      "mapred.textoutputformat.separator",
+	"mapreduce.output.fileoutputformat.compress":       "mapred.output.compress",
+	"mapreduce.output.fileoutputformat.compress.codec": "mapred.output.compression.codec",
+}
+
 func (j *randomJob) set(name string, value any) {
+	if old := oldNames[name]; old != "" && j.oneIn(3) {
+		name = old
+	}
 	j.properties = append(j.properties, "-D", fmt.Sprint(name, "=", value))
 }
 
@@ -170,17 +193,21 @@ func (j *randomJob) setReduceSeparators(input, output string, keyFields int) {
 
 func (j *randomJob) addInput(t *testing.T) {
 	rows, longest := j.rows(), 0
+	hasBzip2 := false
 	for i := range j.between(1, 3) {
 		f := file{name: fmt.Sprintf("input/%d.txt", i), data: j.text(rows)}
-		if j.oneIn(6) {
-			f.name, f.data = f.name+".gz", gzipped(t, f.data)
+		if j.oneIn(3) {
+			f.name += j.pick(".gz", ".GZ", ".deflate", ".bz2", ".snappy", ".lz4", ".Lz4")
+			f.data = compressed(t, f.name, f.data)
 		}
+		hasBzip2 = hasBzip2 || strings.HasSuffix(f.name, ".bz2")
 		longest = max(longest, len(f.data))
 		j.files = append(j.files, f)
 		// Named one by one, because the order of a folder's listing is not defined.
 		j.args = append(j.args, "-input", f.name)
 	}
-	if j.oneIn(3) {
+	// In a split bzip2 file, Hadoop numbers the offsets in a way of its own.
+	if hasBzip2 || j.oneIn(3) {
 		j.set("mapreduce.job.maps", 1)
 		return
 	}
@@ -222,9 +249,12 @@ func (j *randomJob) keyFieldsOfRow(alphabet []string) []string {
 	}
 	fields := make([]string, count)
 	for i := range fields {
-		if j.numeric[i] {
+		switch {
+		case j.numeric[i] && j.dotted:
+			fields[i] = j.dottedNumber()
+		case j.numeric[i]:
 			fields[i] = j.number()
-		} else {
+		default:
 			fields[i] = j.word(alphabet, minPieces, 3)
 		}
 	}
@@ -247,11 +277,12 @@ func (j *randomJob) text(rows []string) string {
 	return text
 }
 
-func gzipped(t *testing.T, text string) string {
+func compressed(t *testing.T, name, text string) string {
 	t.Helper()
-	var packed bytes.Buffer
-	w := gzip.NewWriter(&packed)
-	_, err := w.Write([]byte(text))
+	var stored bytes.Buffer
+	w, err := codec.Encode(name, &stored, 1)
+	must(t, err)
+	_, err = w.Write([]byte(text))
 	must(t, errors.Join(err, w.Close()))
-	return packed.String()
+	return stored.String()
 }

@@ -57,6 +57,15 @@ func (d dice) number() string {
 	return d.pick("", "", "-") + number
 }
 
+// dottedNumber always has four parts, because Hadoop ties 1.5 with both 1.5.3 and 1.5.4.
+func (d dice) dottedNumber() string {
+	number := d.pick("9", "10", "10", "-10")
+	for range 3 {
+		number += "." + d.pick("0", "0", "1", "2", "10", "25")
+	}
+	return number
+}
+
 // partitionSpec returns -k options whose ranges may be empty, reversed or past the key's end.
 func (d dice) partitionSpec() string {
 	position := func() string { return fmt.Sprint(d.between(1, 4)) + d.pick("", "", "", ".1", ".2", ".5") }

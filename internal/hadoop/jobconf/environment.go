@@ -1,0 +1,97 @@
+package jobconf
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf16"
+
+	"keyroute/internal/hadoop/taskenv"
+)
+
+// Environment returns the variables of a task's command. Of two with one name, the later counts.
+// The task starts with the inherited variables, and adds its own properties to the job's.
+func (j *Job) Environment(isMap bool, inherited []string, own map[string]string) []string {
+	p := properties(maps.Clone(j.Properties))
+	maps.Copy(p, own)
+	_ = p.expand() // NewJob has refused endless references, and own adds only plain text
+
+	r := &reader{properties: p}
+	env := slices.Concat(inherited, r.containerVariables(isMap, inherited), r.propertyVariables())
+	for setting := range strings.SplitSeq(p[addEnvProperty], " ") {
+		if strings.Index(setting, "=") > 0 {
+			env = append(env, setting)
+		}
+	}
+	return env
+}
+
+var shellVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$([A-Za-z_]\w*|\{[A-Za-z_]\w*\})`) })
+
+// containerVariables returns what mapreduce.map.env or mapreduce.reduce.env sets. That is a list
+// of NAME=VALUE, and one property of the form mapreduce.map.env.NAME for each further variable.
+func (r *reader) containerVariables(isMap bool, inherited []string) (env []string) {
+	property := reduceEnvProperty
+	if isMap {
+		property = mapEnvProperty
+	}
+	settings := strings.Split(cmp.Or(r.properties[property], r.properties[childEnvProperty]), ",")
+	for _, name := range slices.Sorted(maps.Keys(r.properties)) {
+		if variable, ok := strings.CutPrefix(name, property+"."); ok {
+			settings = append(settings, variable+"="+r.properties[name])
+		}
+	}
+	lookUp := func(reference string) string { return lastValue(inherited, strings.Trim(reference, "${}")) }
+	for _, setting := range settings {
+		// Hadoop passes over a setting whose name is not a plain word, as after ", ".
+		if name, value, ok := strings.Cut(setting, "="); ok && name != "" && name == taskenv.EnvName(name) {
+			env = append(env, name+"="+shellVariable().ReplaceAllStringFunc(value, lookUp))
+		}
+	}
+	return env
+}
+
+func lastValue(env []string, name string) string {
+	for _, setting := range slices.Backward(env) {
+		if value, ok := strings.CutPrefix(setting, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+// propertyVariables returns a variable for each property.
+func (r *reader) propertyVariables() (env []string) {
+	limit := int(r.number(truncateProperty, -1, -1))
+	add := func(name, value string) {
+		if limit >= 0 && len(value) > limit {
+			units := utf16.Encode([]rune(value)) // Java counts these
+			value = string(utf16.Decode(units[:min(limit, len(units))]))
+		}
+		env = append(env, taskenv.EnvName(name)+"="+value)
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.properties)) {
+		add(name, r.properties[name])
+	}
+	for _, row := range table {
+		if value := r.properties[row.name]; row.perTask && value != "" {
+			add(row.old, value)
+		}
+	}
+	return env
+}
+
+// checkVariableSizes refuses a job whose commands could not start on a Linux cluster.
+func (j *Job) checkVariableSizes(r *reader) {
+	const maxVariable = 128 << 10 // with its name and a final NUL
+	for _, setting := range r.propertyVariables() {
+		if len(setting) >= maxVariable && len(j.Commands()) > 0 {
+			name, _, _ := strings.Cut(setting, "=")
+			r.fail("the variable %s would take %d bytes, and Hadoop cannot start a command with one over 128 KiB: pass -D %s=20000, or ship the text as a file",
+				name, len(setting), truncateProperty)
+		}
+	}
+}

@@ -1,0 +1,56 @@
+package jobconf
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"keyroute/internal/text/lines"
+)
+
+// ioProperties say how records are written on each of the four pipes. -io sets them all.
+var ioProperties = []string{mapInputIOProperty, mapOutputIOProperty, reduceInputIOProperty, reduceOutputIOProperty}
+
+// wholeLine makes all of a line its key.
+var wholeLine = lines.KeyCut{Separator: "\t", Fields: math.MaxInt32}
+
+const onlyTextForms = "localrun knows only text and keyonlytext"
+
+func isTextForm(form string) bool {
+	return slices.Contains([]string{"", "text", "keyonlytext"}, strings.ToLower(form))
+}
+
+// keyOnly reports whether a pipe carries keys without values.
+func (r *reader) keyOnly(ioProperty string) bool {
+	return strings.EqualFold(r.word(ioProperty), "keyonlytext")
+}
+
+// readKeyOnly expresses keyonlytext by the job's cuts and separators.
+func (j *Job) readKeyOnly(r *reader) {
+	for _, name := range ioProperties {
+		if form := r.word(name); !isTextForm(form) {
+			r.fail("%s=%s %s; %s", name, form, notEmulated, onlyTextForms)
+		}
+	}
+	if r.keyOnly(mapInputIOProperty) {
+		j.IgnoreKey, j.IgnoreValue = false, true
+	}
+	hasValues := true // in the job's output
+	if j.Mapper != nil && r.keyOnly(mapOutputIOProperty) {
+		j.Cut = wholeLine
+		j.ReduceSeparator += "(null)" // how Java prints the missing value
+		hasValues = false
+	}
+	if r.keyOnly(reduceInputIOProperty) {
+		j.ReduceSeparator = ""
+	}
+	if r.keyOnly(reduceOutputIOProperty) {
+		j.ReduceCut = wholeLine
+	}
+	if j.Reducer != nil {
+		hasValues = !r.keyOnly(reduceOutputIOProperty)
+	}
+	if !hasValues {
+		j.OutputSeparator = ""
+	}
+}
