@@ -11,6 +11,7 @@ import (
 
 	"keyroute/internal/hadoop/jobconf"
 	"keyroute/internal/hadoop/uri"
+	"keyroute/internal/routing/route"
 )
 
 // program is where a command's first word leads.
@@ -41,6 +42,9 @@ func (p *plan) findPrograms() error {
 	p.programs = map[*jobconf.Command]program{}
 	for _, command := range p.job.Commands() {
 		found, err := p.readyProgram(command.Words)
+		if own := route.Unwrap(command.Words); err == nil && len(own) < len(command.Words) {
+			_, err = p.readyProgram(own) // a wrapper of partitioner run will start it
+		}
 		if err != nil {
 			return fmt.Errorf("-%s %q: %w", command.Role, command.Text, err)
 		}
