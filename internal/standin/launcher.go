@@ -174,7 +174,7 @@ func (c *client) getconf(args []string) (int, error) {
 	case defaultFSProperty, "fs.default.name":
 		value = c.namespace.DefaultFS()
 	case "dfs.blocksize":
-		value = cmp.Or(value, strconv.Itoa(fsshell.BlockSize))
+		value = cmp.Or(value, strconv.Itoa(jobconf.HDFSBlockSize))
 	case "dfs.replication":
 		value = cmp.Or(value, strconv.Itoa(fsshell.Replication))
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 	"unicode"
 
+	"keyroute/internal/hadoop/jobconf"
 	"keyroute/internal/standin/hdfs"
 )
 
@@ -18,7 +19,6 @@ import (
 const (
 	group       = "supergroup"
 	Replication = 1
-	BlockSize   = 128 << 20
 )
 
 func permissions(p hdfs.Path) fs.FileMode {
@@ -158,7 +158,7 @@ func (s *shell) formatStat(format string, p hdfs.Path) string {
 
 // statField returns what a letter of a format stands for. An unknown one stands for itself.
 func (s *shell) statField(letter string, p hdfs.Path) any {
-	kind, blockSize, replicas := "regular file", BlockSize, Replication
+	kind, blockSize, replicas := "regular file", jobconf.HDFSBlockSize, Replication
 	if p.IsDir() {
 		kind, blockSize, replicas = "directory", 0, 0
 	}

@@ -12,6 +12,8 @@ echo side >in/_side
 cat >show.sh <<'END'
 cat side cached
 printenv mapreduce_map_input_file mapreduce_output_fileoutputformat_outputdir fs_defaultFS
+printenv mapreduce_input_fileinputformat_inputdir
+printenv mapreduce_job_cache_files | tr , '\n' | grep side
 END
 hadoop fs -put in /in
 
