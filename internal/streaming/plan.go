@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -60,7 +61,9 @@ func prepare(ctx context.Context, request Request) (p *plan, err error) {
 		return nil, err
 	}
 	// With nothing shipped, tasks work in the current folder itself.
-	if request.Standalone && len(p.job.Shipped) > 0 {
+	// A check asks what a cluster would do, so there they see only what is shipped.
+	checksFiles := request.Check && !slices.Contains(request.Allow, filesWaiver)
+	if request.Standalone && len(p.job.Shipped) > 0 && !checksFiles {
 		if err := p.workspace.Borrow("."); err != nil {
 			p.close()
 			return nil, err
