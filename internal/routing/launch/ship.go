@@ -58,13 +58,13 @@ func (j *job) shipFile(path, name string, inPlace bool) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	// Hadoop uploads all files to one folder, each under its base name.
+	// Hadoop uploads all files to one folder, each under its base name, and YARN gives an upload only one name.
 	clashes := slices.ContainsFunc(j.line.ShippedPaths(), func(other string) bool {
-		other, _ = filepath.Abs(other)
-		return other != path && filepath.Base(other) == filepath.Base(path)
+		matches, _ := filepath.Match(filepath.Base(other), filepath.Base(path))
+		return matches
 	})
 	if clashes || !isPlain(path) {
-		if path, err = copyToCache(path); err != nil {
+		if path, err = plainCopy(path); err != nil {
 			return "", fmt.Errorf("cannot make a copy of a file that -files cannot take as it is: %w", err)
 		}
 	}
@@ -89,24 +89,31 @@ func contentName(path, stem string) (string, error) {
 	return name, err
 }
 
-// copyToCache copies a file to a plain path in the user's cache. The copy stays, since a printed command may run later.
-func copyToCache(path string) (string, error) {
+// copyFolder returns a folder with a plain path: one in the user's cache, or else a new temporary one.
+func copyFolder() (string, error) {
 	cache, err := os.UserCacheDir()
-	if err != nil || !isPlain(cache) {
-		return "", fmt.Errorf("rename %s, or set XDG_CACHE_HOME to a path of letters and digits", path)
+	folder := filepath.Join(cache, "keyroute", "shipped")
+	if err == nil && isPlain(folder) && os.MkdirAll(folder, 0o700) == nil {
+		return folder, nil
 	}
+	return os.MkdirTemp("/tmp", "keyroute-shipped-")
+}
+
+// plainCopy copies a file to a plain path of its own. The copy stays, since a printed command may run later.
+func plainCopy(path string) (string, error) {
 	name, err := contentName(path, "partitioner-file")
 	if err != nil {
 		return "", err
 	}
-	target := filepath.Join(cache, "keyroute", "shipped", name)
+	folder, err := copyFolder()
+	if err != nil {
+		return "", err
+	}
+	target := filepath.Join(folder, name)
 	if _, err := os.Stat(target); err == nil {
 		return target, nil
 	}
 	contents, err := os.ReadFile(path)
-	if err == nil {
-		err = os.MkdirAll(filepath.Dir(target), 0o700)
-	}
 	draft := fmt.Sprintf("%s.%d", target, os.Getpid())
 	if err == nil {
 		err = os.WriteFile(draft, contents, 0o755)
