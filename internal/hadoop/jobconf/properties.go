@@ -100,6 +100,7 @@ func (p properties) set(name, value string) {
 var reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{([^}$ ]+)\}`) })
 
 // expand replaces ${name} by that property, and ${env.NAME} by that variable.
+// It expands every value that it can, even if it returns an error.
 func (p properties) expand() (err error) {
 	raw := maps.Clone(p)
 	for name, value := range raw {

@@ -20,7 +20,7 @@ var dependsOn = map[string][]string{
 		"env-task", "file-uris", "files-directory", "files-repeated", "input-bz2-splits", "input-empty-file-mapper",
 		"env-add-overwritten", "env-paths", "env-renamed-and-expanded", "env-truncate", "input-combine-maxsize", "split-blocksize",
 	},
-	"combiner": {"combiner-is-run", "key-only-reduce-input"},
+	"combiner": {"combiner-is-run", "key-only-reduce-input", "key-only-reduce-input"},
 	"reducers": {"early-exit-small", "env-task"},
 }
 
