@@ -27,6 +27,7 @@ var fsShapes = []string{
 	"-cat FILE ANY?", "-text FILE|ANY", "-head FILE|ANY", "-tail FILE|ANY",
 	"-ls -h? -r? -S? ANY? ANY?", "-ls -C|-d|-R|-q -R? ANY? DIR?", "-lsr DIR|ANY",
 	"-mv FILE|ANY FILE? NEW|DIR|ANY", "-cp -f? -p? FILE|ANY FILE? NEW|DIR|ANY",
+	"-mv FILE NEW|DIR", "-mv FILE|DIR NEW", "-cp FILE|DIR NEW", "-get FILE|DIR got|.", "-touchz NEW",
 	"-test -e|-d|-f|-s|-z|-r|-w ANY", "-test -e? -d? ANY?",
 	"-stat -R? %n:%b:%F|%r,%o,%u,%g|%a=%A%%%q%? ANY ANY?",
 	"-touchz NEW|ANY ANY?", "-touch -c? NEW|ANY",
