@@ -14,7 +14,7 @@ import (
 // Job says what the tasks do.
 type Job struct {
 	Resources
-	Layout
+	PartFormat
 	Reducers int
 
 	// Map runs all map tasks, with Resources.Share or Each, and writes their records to runs.

@@ -7,8 +7,8 @@ import (
 	"keyroute/internal/hadoop/codec"
 )
 
-// Layout says how part files are stored.
-type Layout struct {
+// PartFormat says how part files are stored.
+type PartFormat struct {
 	Suffix string // picks the codec
 	Lazy   bool   // a part with no records gets no file
 
@@ -20,7 +20,7 @@ type Layout struct {
 type part struct {
 	folder  *output.Folder
 	name    string
-	layout  Layout
+	format  PartFormat
 	threads int // for its codec
 	file    *output.File
 	encoder io.WriteCloser
@@ -28,11 +28,11 @@ type part struct {
 
 // newPart returns one of so many parts. If they are fewer than the workers, their codecs get the others.
 func (j *Job) newPart(folder *output.Folder, number, parts int) *part {
-	return &part{folder: folder, name: j.FileName(number), layout: j.Layout, threads: max(j.Running()/parts, 1)}
+	return &part{folder: folder, name: j.FileName(number), format: j.PartFormat, threads: max(j.Running()/parts, 1)}
 }
 
 // FileName returns the name of a partition's file.
-func (l Layout) FileName(partition int) string {
+func (l PartFormat) FileName(partition int) string {
 	if l.Names != nil {
 		return l.Names[partition] + l.Suffix
 	}
@@ -45,7 +45,7 @@ func (p *part) open() error {
 		return err
 	}
 	p.file = file
-	p.encoder, err = codec.Encode(p.layout.Suffix, file, p.threads)
+	p.encoder, err = codec.Encode(p.format.Suffix, file, p.threads)
 	return err
 }
 
@@ -57,7 +57,7 @@ func (p *part) Write(data []byte) (int, error) {
 		if err := p.open(); err != nil {
 			return 0, err
 		}
-		if _, err := p.encoder.Write(p.layout.Header); err != nil {
+		if _, err := p.encoder.Write(p.format.Header); err != nil {
 			return 0, err
 		}
 	}
@@ -66,7 +66,7 @@ func (p *part) Write(data []byte) (int, error) {
 
 // finish completes the file if its task ended without err, and returns the first error.
 func (p *part) finish(err error) error {
-	if err == nil && p.file == nil && !p.layout.Lazy {
+	if err == nil && p.file == nil && !p.format.Lazy {
 		err = p.open()
 	}
 	if p.file == nil {

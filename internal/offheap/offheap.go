@@ -53,6 +53,9 @@ func Free[T any](buffer []T) {
 	}
 }
 
+// Touched returns the memory that a buffer from Alloc takes once its first size bytes are written.
+func Touched(size int) int { return mappedSize(size) }
+
 func sizeOf[T any](n int) int {
 	var element T
 	return n * int(unsafe.Sizeof(element))

@@ -79,11 +79,11 @@ func (r *run) engineJob(folder *output.Folder) *engine.Job {
 	r.outputDir = folder.Dir()
 	r.splitOfTask = longestFirst(r.splits)
 	return &engine.Job{
-		Resources: r.plan.resources,
-		Layout:    engine.Layout{Suffix: r.job.OutputSuffix, Lazy: r.job.LazyOutput || r.digestOnly},
-		Reducers:  r.job.Reducers,
-		Progress:  r.progress,
-		Map:       r.mapAll,
+		Resources:  r.plan.resources,
+		PartFormat: engine.PartFormat{Suffix: r.job.OutputSuffix, Lazy: r.job.LazyOutput || r.digestOnly},
+		Reducers:   r.job.Reducers,
+		Progress:   r.progress,
+		Map:        r.mapAll,
 		Reduce: func(ctx context.Context, number int, in *shuffle.Merge, part io.Writer) error {
 			return r.reduce(ctx, number, in, r.digested(part))
 		},

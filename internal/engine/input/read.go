@@ -87,6 +87,7 @@ func (s Split) read(ctx context.Context, file *os.File, progress *atomic.Int64, 
 	text := &Text{Path: s.Path, ctx: ctx}
 	stored := &watched{ctx: ctx, src: file, progress: progress}
 	if mustNotBlock {
+		widen(file)
 		stored.src = startReadAhead(ctx, file, true)
 	}
 	var err error

@@ -6,10 +6,11 @@ import (
 	"sync"
 )
 
-// Several buffers smooth out the two sides' pauses.
+// Several buffers smooth out the two sides' pauses. They are large because waking
+// the other side is slow: with 128 KiB, a job on a pipe took a third longer.
 const (
-	aheadBuffers    = 6
-	aheadBufferSize = 128 << 10
+	aheadBuffers    = 8
+	aheadBufferSize = 512 << 10
 )
 
 var aheadPool = sync.Pool{New: func() any { return new([aheadBufferSize]byte) }}

@@ -10,7 +10,7 @@ import (
 // maxGroup is the most runs that are merged ahead into one. Several groups keep several workers busy.
 const maxGroup = 256
 
-// Compact merges runs ahead, on so many workers, until one merge can read all that are left.
+// Compact merges runs ahead, on up to workers goroutines, until one merge can read all that are left.
 // Read does that by itself, on one worker.
 func (s *Shuffle) Compact(ctx context.Context, workers int) error {
 	s.mu.Lock()
@@ -56,7 +56,9 @@ func (s *Shuffle) groupRuns() (groups [][]*run) {
 
 	for rest := s.runs; len(rest) > 0; {
 		size, groupMemory, largest := 1, rest[0].bufferSize, rest[0].bufferSize
-		for size < min(len(rest), maxGroup) && tooMany() {
+		// A run in memory needs no buffer, so merging it helps only against too many runs.
+		helps := largest > 0 || count > maxFanIn
+		for helps && size < min(len(rest), maxGroup) && tooMany() {
 			next := rest[size].bufferSize
 			if size >= 2 && groupMemory+next > s.config.MergeMemory {
 				break

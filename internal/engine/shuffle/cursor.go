@@ -24,9 +24,9 @@ type cursor struct {
 	loaded int    // the index of the block in data, or -1
 	data   []byte // all segments of that block
 
-	// The cursor is in the first of segments, and has skipped the partitions below skipped.
+	// segments is the rest of data, from the first segment whose partition is at least sought.
 	segments []byte
-	skipped  int
+	sought   int
 }
 
 func (c *cursor) key() []byte { return c.record[:c.keyLength] }
@@ -49,10 +49,10 @@ func (c *cursor) seek(p int, from string) (partition int, err error) {
 	if err := c.load(i); err != nil {
 		return 0, err
 	}
-	if p < c.skipped {
+	if p < c.sought {
 		c.segments = c.data
 	}
-	c.skipped = p
+	c.sought = p
 	for {
 		partition, records, rest := cutSegment(c.segments)
 		if partition >= p {
@@ -81,7 +81,7 @@ func (c *cursor) load(i int) (err error) {
 	if c.data, err = c.blocks[i].load(c.buffer); err != nil {
 		return err
 	}
-	c.loaded, c.segments, c.skipped = i, c.data, 0
+	c.loaded, c.segments, c.sought = i, c.data, 0
 	return nil
 }
 

@@ -103,12 +103,18 @@ func (t *loserTree) replace(cursor uint64, least head) head {
 	return least
 }
 
+func (t *loserTree) hasManyTies() bool { return t.ties > tiesPerCursor*len(t.cursors) }
+
 // changePrefix is replace for when the prefix is too short, or no longer starts c's key.
 func (t *loserTree) changePrefix(c *cursor) head {
 	if c.done {
 		return t.replace(c.number, exhausted)
 	}
-	t.prefix = append(t.prefix[:0], c.key()[:min(max(c.keyLength-headKeyBytes, 0), maxBlockSize)]...)
+	// Without many ties the prefix only shrinks, so the tree cannot be rebuilt for every record.
+	if t.hasManyTies() {
+		length := min(max(c.keyLength-headKeyBytes, 0), maxBlockSize)
+		t.prefix = append(t.prefix[:0], c.key()[:length]...)
+	}
 	return t.rebuild()
 }
 

@@ -86,7 +86,7 @@ func (m *Merge) Next() bool {
 	switch c := m.current; {
 	case c != nil:
 		m.advance(c)
-		if m.ties > tiesPerCursor*len(m.cursors) || len(m.prefix) > 0 && !bytes.HasPrefix(c.key(), m.prefix) {
+		if m.hasManyTies() || len(m.prefix) > 0 && !bytes.HasPrefix(c.key(), m.prefix) {
 			least = m.changePrefix(c)
 		} else {
 			least = m.replace(c.number, m.headOf(c))

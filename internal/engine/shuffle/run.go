@@ -148,9 +148,9 @@ func (w *RunWriter) startBlock(needed int) {
 	}
 }
 
-// endSegment completes the open segment, of which so many bytes lie outside w.block.
-func (w *RunWriter) endSegment(outside int) {
-	size := len(w.block) - w.segmentStart - segmentHeader + outside
+// endSegment completes the open segment. Its last tailSize bytes are not in w.block.
+func (w *RunWriter) endSegment(tailSize int) {
+	size := len(w.block) - w.segmentStart - segmentHeader + tailSize
 	binary.LittleEndian.PutUint32(w.block[w.segmentStart:], uint32(w.partition))
 	binary.LittleEndian.PutUint32(w.block[w.segmentStart+4:], uint32(size))
 	if w.mergedAhead {

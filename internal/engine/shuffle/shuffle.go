@@ -81,7 +81,7 @@ type Repack func(in *Merge, partition int, out *RunWriter) error
 // Within a run, no row of a pack may sort after the next pack's key. Copying packs
 // from several runs would break that rule, so repack merges them instead.
 //
-// The merge of a Slice then starts with the packs that may reach into it from before.
+// A Slice's merge then also returns packs that start before From. The reader drops their earlier rows.
 func (s *Shuffle) HoldPacks(repack Repack) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

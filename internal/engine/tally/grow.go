@@ -61,7 +61,7 @@ func (t *Table) hasSlots(keys int) bool { return 100*(t.used+keys) < maxLoad*t.s
 // isFull reports whether the table must be flushed before it takes so many new keys.
 func (t *Table) isFull(keys, textBytes int) bool {
 	wordsToFlush := max(len(t.slots), (t.used+keys)*(t.stride+entryWords))
-	tooLarge := wordBytes*wordsToFlush+t.arenaUsed+textBytes > t.memory
+	tooLarge := wordBytes*wordsToFlush+offheap.Touched(t.arenaUsed+textBytes) > t.memory
 	return t.used > 0 && (tooLarge || !t.hasSlots(keys))
 }
 

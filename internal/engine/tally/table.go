@@ -61,7 +61,9 @@ type Table struct {
 	flushed         Batch
 }
 
-// In the arena, a text key follows its length and four bytes in which a flush notes its slot.
+// In the arena, a text key is stored as:
+//
+//	length (4 bytes) | its slot, noted by a flush (4) | key
 const textHeader = 8
 
 // New returns a table for rows of width values, which stays within memory bytes

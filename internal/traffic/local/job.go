@@ -72,7 +72,7 @@ func (j *Job) Run(ctx context.Context, folder *output.Folder) (*Summary, error) 
 	reduce := j.newReduce(plan, sums)
 
 	job := engine.Job{
-		Resources: sums.resources, Layout: plan.layout, Reducers: plan.reducers, Progress: &j.Progress,
+		Resources: sums.resources, PartFormat: plan.parts, Reducers: plan.reducers, Progress: &j.Progress,
 		Reduce: reduce.run, Divisible: !j.Format.Ranked(),
 	}
 	job.Map = func(ctx context.Context, runs *shuffle.Shuffle) error {

@@ -21,7 +21,7 @@ type plan struct {
 	reducers    int
 	partitionOf partition.Func
 	schema      traffic.Schema
-	layout      engine.Layout
+	parts       engine.PartFormat
 }
 
 // split is the input of a map task.
@@ -35,11 +35,11 @@ func (j *Job) plan(ctx context.Context) (*plan, error) {
 	if err := j.planPartitions(p); err != nil {
 		return nil, err
 	}
-	p.layout.Header = j.Format.Header(&p.schema)
+	p.parts.Header = j.Format.Header(&p.schema)
 	if j.Names {
-		p.layout.Names = j.Rules.FileNames()
+		p.parts.Names = j.Rules.FileNames()
 		if j.Format.Style == traffic.CSV {
-			p.layout.Suffix = ".csv"
+			p.parts.Suffix = ".csv"
 		}
 	}
 	for _, file := range j.Files {

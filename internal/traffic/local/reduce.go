@@ -26,7 +26,7 @@ type reduce struct {
 func (j *Job) newReduce(p *plan, sums *sums) *reduce {
 	r := &reduce{job: j, plan: p, sums: sums}
 	for partition := range p.reducers {
-		r.summary.Parts = append(r.summary.Parts, Part{Name: p.layout.FileName(partition)})
+		r.summary.Parts = append(r.summary.Parts, Part{Name: p.parts.FileName(partition)})
 	}
 	if j.Rules == nil || !j.SumGroups {
 		return r
@@ -65,7 +65,7 @@ func (r *reduce) run(ctx context.Context, partition int, in *shuffle.Merge, out 
 	defer r.mu.Unlock()
 	part := &r.summary.Parts[partition]
 	if part.Bytes == 0 && counted.bytes > 0 {
-		part.Bytes = int64(len(r.plan.layout.Header))
+		part.Bytes = int64(len(r.plan.parts.Header))
 	}
 	part.Keys += totals.Lines
 	part.Bytes += counted.bytes
