@@ -23,7 +23,8 @@ import (
 const trafficDescription = `Sums each subscriber's traffic in one process, and writes the part files that
 mapper and reducer would under Hadoop: one for each group of --rules, sorted by key.
 mapper --help describes the rows. For a file per province, first write the rules:
-partitioner provinces > provinces.tsv.
+partitioner provinces > provinces.tsv. For one total a day over all subscribers,
+pass --per day --by-group with a rules file of the one line *,all.
 
 Folders are read to any depth, and ** in a glob means the same. Names that start
 with _ or . are passed over, and a file is read once however often it is named.

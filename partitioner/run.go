@@ -21,6 +21,10 @@ the part file that --rules or the mapper chooses. It ships itself and the rules,
 the reducer count and the partitioner, and wraps the job's commands, which see the
 same lines as before.
 
+A rules file has a pattern and a group on each line, with a tab or comma between.
+DE is that whole key, DE* or 138 a prefix, >=m the start of a range, and * the rest.
+Without *, the rest go to a last group, other. partitioner groups lists the parts.
+
 Example:
    partitioner run --rules examples/countries/countries.tsv -- localrun \
       -files examples/countries/map.py,examples/countries/sum.py \

@@ -28,7 +28,7 @@ func Format(f *traffic.Format) []urfave.Flag {
 		}),
 		cli.CountFlag("top", "keep only the `N` largest of each part, by total unless --rank says otherwise", "all", math.MaxInt32, &f.Top),
 		&urfave.BoolFlag{Name: "no-total", Usage: "leave out the total", Destination: &f.NoTotal},
-		cli.Flag("format", "write lines as `tsv|csv|labelled`", "tsv", func(text string) error {
+		cli.Flag("format", "write lines as `tsv|csv|labelled`; csv starts with a UTF-8 BOM and a header", "tsv", func(text string) error {
 			style, known := styles[text]
 			if !known {
 				return errors.New("give tsv, csv or labelled")

@@ -20,7 +20,7 @@ import (
 
 // RulesFlag returns the flag that names the rules.
 func RulesFlag() urfave.Flag {
-	return &urfave.StringFlag{Name: "rules", Usage: "group keys by the prefixes in `RULES`: a file, or " + rules.BuiltIn}
+	return &urfave.StringFlag{Name: "rules", Usage: "group keys by `RULES`: a file with a prefix and a group on each line, or " + rules.BuiltIn}
 }
 
 // Rows returns the flags that say how rows are read and summed. FinishRows completes what they set.

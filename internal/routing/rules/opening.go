@@ -200,7 +200,7 @@ func (o *opening) checkFirstRule(b *builder, first placedLine) error {
 	case first.namesAColumn():
 		return fmt.Errorf("%s:%d: %s may be a header or a rule: put # before a header, or = before a rule", o.name, first.number, first)
 	default:
-		o.note(first, "is read as a rule. If it is a header, put # before it; if not, a first line of key,group says so")
+		o.note(first, "is read as a rule. If it is a header, put # before it. To silence this note, add key,group as line 1")
 	}
 	return nil
 }

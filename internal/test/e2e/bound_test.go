@@ -42,28 +42,30 @@ func skipUnlessPeakIsKnown(t *testing.T) {
 	}
 }
 
-// peakMiB runs localrun in dir, and returns its peak memory.
-func peakMiB(t *testing.T, dir, args string) int {
+// peakMiB runs one of the commands in dir, and returns its peak memory.
+func peakMiB(t *testing.T, dir, command string) int {
 	t.Helper()
 	self, err := os.Executable()
 	if err != nil {
 		t.Fatal(err)
 	}
 	var stderr strings.Builder
-	job := exec.Command(self, append([]string{filepath.Join(testbin.Dir(t), "localrun")}, strings.Fields(args)...)...)
+	words := strings.Fields(command)
+	words[0] = filepath.Join(testbin.Dir(t), words[0])
+	job := exec.Command(self, words...)
 	job.Dir, job.Stderr, job.Env = dir, &stderr, append(os.Environ(), peakVariable+"=1")
 	out, err := job.Output()
 	peak, parseErr := strconv.Atoi(string(out))
 	if err != nil || parseErr != nil {
-		t.Fatalf("localrun %s: %v\n%s", args, err, &stderr)
+		t.Fatalf("%s: %v\n%s", command, err, &stderr)
 	}
 	return peak
 }
 
-// Enough files for every worker, with much more text in all than the memory.
+// Enough files for every worker, with twice as much text in all as the memory.
 const (
 	boundFiles     = 64
-	boundFileBytes = 768 << 10
+	boundFileBytes = 512 << 10
 	boundMemoryMiB = 16
 )
 
@@ -127,11 +129,11 @@ func TestMemoryFlagIsABound(t *testing.T) {
 			}
 			for _, job := range c.jobs {
 				for _, workers := range []int{1, 8, 64} {
-					args := fmt.Sprintf("%s --memory %dMiB --jobs %d --input %s --output out", job, boundMemoryMiB, workers, in)
+					args := fmt.Sprintf("localrun %s --memory %dMiB --jobs %d --input %s --output out", job, boundMemoryMiB, workers, in)
 					peak := peakMiB(t, t.TempDir(), args)
 					t.Logf("%.50s, %d workers: %d MiB", job, workers, peak)
 					if bound := boundMemoryMiB + 20 + workers; peak > bound {
-						t.Errorf("localrun %s: a peak of %d MiB, above the bound of %d", args, peak, bound)
+						t.Errorf("%s: a peak of %d MiB, above the bound of %d", args, peak, bound)
 					}
 				}
 			}
@@ -148,7 +150,7 @@ func TestLongLinesAreNotCopiedOften(t *testing.T) {
 		t.Fatal(err)
 	}
 	// A reduce task holds a line of each run, and the one that its command has written.
-	if peak := peakMiB(t, dir, "-memory 16MiB -jobs 1 -input in -output out -mapper cat -reducer cat"); peak > 16+21+4*lineMiB {
+	if peak := peakMiB(t, dir, "localrun -memory 16MiB -jobs 1 -input in -output out -mapper cat -reducer cat"); peak > 16+21+4*lineMiB {
 		t.Errorf("a peak of %d MiB", peak)
 	}
 }

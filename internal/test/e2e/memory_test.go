@@ -25,7 +25,7 @@ func TestMemoryStaysBounded(t *testing.T) {
 			if _, stderr, err := bash(t, dir, c.prepare, rows); err != nil {
 				t.Fatal(err, stderr)
 			}
-			if peak := peakMiB(t, dir, c.args+" -jobs 2 -output out"); peak > limitMiB {
+			if peak := peakMiB(t, dir, "localrun "+c.args+" -jobs 2 -output out"); peak > limitMiB {
 				t.Errorf("peak of %d MiB", peak)
 			}
 		})

@@ -83,7 +83,7 @@ func (p *fastPath) checkStandard(l *Layout, least, typicalWidth int) {
 		return
 	}
 	statuses := p.readNumbers(p.column(-1))
-	typicalFits := typicalWidth >= least && hasRoomForValues(l.keys[0], typicalWidth)
+	typicalFits := typicalWidth >= least && valuesFollowKey(l.keys[0], typicalWidth)
 	for line, end := range p.bounds[1:] {
 		width := int(end - p.bounds[line])
 		var fits bool
@@ -120,7 +120,7 @@ func (p *fastPath) startsWithText(cell int32) bool {
 // endsInTypicalNumbers reports whether a row has as many numbers between its key and its status as the typical rows.
 func (p *fastPath) endsInTypicalNumbers(l *Layout, width int, status int32) bool {
 	key, _ := position(l.keys[0], width)
-	if !hasRoomForValues(l.keys[0], width) || key >= width-1-l.typical.numbers {
+	if !valuesFollowKey(l.keys[0], width) || key >= width-1-l.typical.numbers {
 		return false
 	}
 	for cell := status - int32(l.typical.numbers); cell < status; cell++ {

@@ -57,7 +57,7 @@ func checkPadding(cells [][]byte) *fault {
 
 func (r *rowReader) checkStatus(cells [][]byte) *fault {
 	n := len(cells)
-	if !hasRoomForValues(r.layout.keys[0], n) {
+	if !valuesFollowKey(r.layout.keys[0], n) {
 		return newFault(otherLayout, fmt.Sprintf("too few columns (%d) for a key and then up, down and HTTP status", n), nameColumns)
 	}
 	if !isStatusCell(cells[n-1]) {
@@ -67,8 +67,8 @@ func (r *rowReader) checkStatus(cells [][]byte) *fault {
 	return nil
 }
 
-// hasRoomForValues reports whether up, down and status can follow the key in a row of some width.
-func hasRoomForValues(keyColumn, width int) bool {
+// valuesFollowKey reports whether up, down and status can follow the key in a row of some width.
+func valuesFollowKey(keyColumn, width int) bool {
 	key, _ := position(keyColumn, width)
 	return width > 3 && key < width-3
 }
