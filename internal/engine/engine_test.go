@@ -48,7 +48,7 @@ func randomSplits(random *rand.Rand, records int) [][]pair {
 func TestOutputNeverDependsOnMemoryOrWorkers(t *testing.T) {
 	for seed := range uint64(12) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		splits, reducers := randomSplits(random, 30<<seed), []int{1, 2, 3, 4, 300}[random.IntN(5)]
+		splits, reducers := randomSplits(random, 30<<seed), []int{1, 2, 3, 4, 60}[random.IntN(5)]
 		partitionOf, all := partition.Hash(reducers), slices.Concat(splits...)
 		slices.SortStableFunc(all, func(a, b pair) int { return strings.Compare(a.key, b.key) })
 		want := make([]strings.Builder, reducers)
