@@ -21,8 +21,11 @@ var record = flag.Bool("record", false, "rewrite the cases in testdata with what
 func TestCasesAreWhatHadoopWrites(t *testing.T) {
 	hadoop := startHadoop(t)
 	forEachCase(t, func(t *testing.T, path string, c *jobCase) {
-		if got, _ := c.runOn(t, hadoop); c.diff(got) == "" {
-			return
+		// A job that fails can leave threads behind, which later end the JVM. So it gets one of its own.
+		if !c.want.Failed {
+			if got, _ := c.runOn(t, hadoop); c.diff(got) == "" {
+				return
+			}
 		}
 		// A used JVM is quick but not quite the same: it knows the old names of properties
 		// before it reads the options. So the real command has the last word.
