@@ -18,8 +18,12 @@ type piece struct {
 	written chan struct{}   // nil for the last piece of a part
 }
 
-// Several tasks for each worker let the workers finish together.
-const tasksPerWorker = 4
+// Several tasks for each worker let the workers finish together. Ranges are
+// kept fewer than batches, because each range costs a look into every run.
+const (
+	rangesPerWorker  = 2
+	batchesPerWorker = 16
+)
 
 func (j *Job) planPieces(runs *shuffle.Shuffle, folder *output.Folder) (pieces []piece) {
 	var total int64
@@ -33,7 +37,7 @@ func (j *Job) planPieces(runs *shuffle.Shuffle, folder *output.Folder) (pieces [
 	for partition := range j.Reducers {
 		ranges := []shuffle.Slice{{Partition: partition}}
 		if j.Divisible && j.Running() > 1 {
-			ranges = runs.Divide(partition, total/int64(tasksPerWorker*j.Running()))
+			ranges = runs.Divide(partition, total/int64(rangesPerWorker*j.Running()))
 		}
 		part, turn := j.newPart(folder, partition, j.Reducers), noWait
 		for i, keys := range ranges {
@@ -52,7 +56,7 @@ func (j *Job) planPieces(runs *shuffle.Shuffle, folder *output.Folder) (pieces [
 func (j *Job) batchPieces(pieces []piece, sizes []int64) (batches [][]piece) {
 	const batchBytes = 1 << 20
 	// A tiny partition may still start a slow command, so batches stay short.
-	mostPieces := len(pieces) / (tasksPerWorker * tasksPerWorker * j.Running())
+	mostPieces := len(pieces) / (batchesPerWorker * j.Running())
 	for len(pieces) > 0 {
 		n, size := 1, sizes[pieces[0].Partition]
 		for n < min(len(pieces), mostPieces) && pieces[n-1].written == nil && size+sizes[pieces[n].Partition] <= batchBytes {

@@ -21,7 +21,7 @@ const mappedFrom = 16 << 10
 
 const hugePage = 2 << 20
 
-// Alloc returns n zeroed elements, of which the caller may touch only a few. T must hold no pointers.
+// Alloc returns n zeroed elements, of which the caller may touch only a few, at either end. T must hold no pointers.
 func Alloc[T any](n int) ([]T, error) {
 	return alloc[T](n, hugePage) // a small job should not pay for clearing a huge page
 }
@@ -29,8 +29,8 @@ func Alloc[T any](n int) ([]T, error) {
 // AllocDense is Alloc for a buffer that will be touched all over.
 func AllocDense[T any](n int) ([]T, error) { return alloc[T](n, 0) }
 
-// alloc asks for huge pages from the offset hugeFrom on.
-func alloc[T any](n, hugeFrom int) ([]T, error) {
+// alloc asks for huge pages, except within margin bytes of the ends.
+func alloc[T any](n, margin int) ([]T, error) {
 	size := sizeOf[T](n)
 	if !isMapped(size) {
 		return make([]T, n), nil
@@ -40,7 +40,7 @@ func alloc[T any](n, hugeFrom int) ([]T, error) {
 		return nil, fmt.Errorf("cannot get %d KiB of memory; set a lower limit with the memory flag: %w", size>>10, err)
 	}
 	// A huge page that the buffer only partly covers would count in full.
-	useHugePages(region, hugeFrom, size&^(hugePage-1))
+	useHugePages(region, margin, (size-margin)&^(hugePage-1))
 	return unsafe.Slice((*T)(unsafe.Pointer(&region[0])), n), nil
 }
 
