@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	chartWidth          = 920
-	plotLeft, plotRight = 350, 740
+	chartWidth          = 1160
+	plotLeft, plotRight = 500, 890
 	plotTop, rowHeight  = 76, 22
 	metColor            = "#2a78b5"
 	missedColor         = "#d9822b"
