@@ -4,6 +4,7 @@ package main
 import (
 	"os"
 	"runtime/debug"
+	"sync"
 
 	urfave "github.com/urfave/cli/v2"
 
@@ -65,9 +66,12 @@ func commonFlags(resources *engine.Resources) []urfave.Flag {
 	return append(resourceFlags(resources), quiet)
 }
 
+// defaultResources reads the machine's limits once, though three commands need them for their flags.
+var defaultResources = sync.OnceValue(machine.Resources)
+
 // resourceFlags gives resources its defaults, and returns the flags that change them.
 func resourceFlags(resources *engine.Resources) []urfave.Flag {
-	*resources = machine.Resources()
+	*resources = defaultResources()
 	return []urfave.Flag{
 		cli.SizeFlag("memory", "sort and sum in up to `SIZE` of memory", &resources.Memory),
 		cli.CountFlag("jobs", "run `N` tasks at once", "one per core", 1024, &resources.Workers),
