@@ -11,14 +11,13 @@ import (
 
 // reportWorkloads are the usage reports, a file with a header, and packed jobs on Hadoop.
 func reportWorkloads(rows int) []workload {
-	const million = 1_000_000
 	shape := logShape{keys: million}
 	var (
-		log1m  = []input{{name: "log-1m", rows: rows, rowsOf: shape.rowsOf}}
-		log8m  = []input{{name: "log-8m", rows: rows, rowsOf: logShape{keys: 8_500_000}.rowsOf}}
+		log1m  = millionKeyLog(rows)
+		log8m  = manyKeyLog(rows)
 		week   = []input{{name: "log-week", rows: rows, rowsOf: overAWeek(shape)}}
 		headed = []input{{name: "log-header", rows: rows, rowsOf: underAHeader(shape)}}
-		rules  = []input{{name: "rules-500k", rows: len(phonePrefixes) * 10_000, rowsOf: provinceRules}}
+		rules  = prefixRules()
 	)
 	peers := func(work string) []contender {
 		return []contender{python("DuckDB", "reports_duckdb.py", work), python("Polars", "reports_polars.py", work)}

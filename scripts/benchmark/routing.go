@@ -10,7 +10,7 @@ import (
 // routingWorkloads are the commands of partitioner, and a routed job on Hadoop.
 func routingWorkloads(rows int) []workload {
 	var (
-		phones    = []input{{name: "pairs", rows: rows, rowsOf: pairShape{keys: 1_000_000}.rowsOf}}
+		phones    = shortPairs(rows)
 		orders    = input{name: "orders", rows: rows, rowsOf: orderLines("")}
 		routed    = []input{{name: "orders-routed", rows: rows, rowsOf: orderLines("~@AAAB")}}
 		countries = []input{orders, {name: "rules-countries", rows: countryCount + 1, rowsOf: countryRules}}

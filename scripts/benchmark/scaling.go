@@ -16,15 +16,14 @@ import (
 
 // scalingWorkloads are those where one core, or one cost for each reducer or worker, could set the pace.
 func scalingWorkloads(rows int) []workload {
-	const million = 1_000_000
 	shape := logShape{keys: million}
 	var (
-		log     = []input{{name: "log-1m", rows: rows, rowsOf: shape.rowsOf}}
-		log8m   = []input{{name: "log-8m", rows: rows, rowsOf: logShape{keys: 8_500_000}.rowsOf}}
+		log     = millionKeyLog(rows)
+		log8m   = manyKeyLog(rows)
 		gzipped = []input{{name: "log-one-gzip", rows: rows / 2, suffix: ".gz", rowsOf: shape.rowsOf}}
 		zstd    = []input{{name: "log-one-zstd", rows: rows / 2, suffix: ".zst", rowsOf: shape.rowsOf}}
 		spoiled = []input{{name: "log-late-bad", rows: rows, rowsOf: withLateBadRows(shape)}}
-		pairs   = []input{{name: "pairs", rows: rows, rowsOf: pairShape{keys: million}.rowsOf}}
+		pairs   = shortPairs(rows)
 		words   = []input{{name: "words", rows: rows * 6 / 5, rowsOf: skewedWords}}
 	)
 	const gzipOutput = `-D mapred.output.compress=true -D mapred.output.compression.codec=org.apache.hadoop.io.compress.GzipCodec `

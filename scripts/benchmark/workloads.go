@@ -28,18 +28,18 @@ func (w workload) contenders() []contender { return append([]contender{w.ours}, 
 
 // workloads is the table of everything that is measured.
 func workloads(rows int) []workload {
-	const thousands, million = 10_000, 1_000_000
+	const thousands = 10_000
 	one := func(in input) []input { return []input{in} }
 	log := func(name string, s logShape) []input { return one(input{name: name, rows: rows, rowsOf: s.rowsOf}) }
 	pairs := func(name string, s pairShape) []input { return one(input{name: name, rows: rows, rowsOf: s.rowsOf}) }
 	var (
 		log10k  = log("log-10k", logShape{keys: thousands})
-		log1m   = log("log-1m", logShape{keys: million})
+		log1m   = millionKeyLog(rows)
 		logGzip = one(input{name: "log-gzip", rows: rows, files: 4, suffix: ".gz", rowsOf: logShape{keys: million}.rowsOf})
 		logTiny = one(input{name: "log-tiny", rows: 25, rowsOf: logShape{keys: 20}.rowsOf})
-		short   = pairs("pairs", pairShape{keys: million})
+		short   = shortPairs(rows)
 		large   = one(input{name: "pairs-10x", rows: 10 * rows, rowsOf: pairShape{keys: 10 * million}.rowsOf})
-		rules   = one(input{name: "rules-500k", rows: len(phonePrefixes) * 10_000, rowsOf: provinceRules})
+		rules   = prefixRules()
 	)
 	traffic := func(name, title string, inputs []input, target float64, ourFlags, peerFlags string) workload {
 		return workload{name: "traffic-" + name, title: "`localrun traffic`, " + title, inputs: inputs, leaner: true,
@@ -51,7 +51,7 @@ func workloads(rows int) []workload {
 	return append([]workload{
 		traffic("10k", "10,000 keys", log10k, 4, "", ""),
 		traffic("1m", "1 million keys", log1m, 3, "", ""),
-		traffic("8m", "8.5 million keys", log("log-8m", logShape{keys: 8_500_000}), 3, "", ""),
+		traffic("8m", "8.5 million keys", manyKeyLog(rows), 3, "", ""),
 		traffic("gzip", "four gzip files", logGzip, 2, "", ""),
 		traffic("comma", "comma-separated", log("log-comma", logShape{keys: million, separator: ','}), 2, "", " --separator comma"),
 		traffic("space", "space-separated", log("log-space", logShape{keys: million, separator: ' '}), 2, "", " --separator space"),
