@@ -57,9 +57,7 @@ func runExec(c *urfave.Context, settings standin.Settings) error {
 	if c.Bool("local") {
 		settings.Folder = ""
 	}
-	for _, list := range c.StringSlice("allow") {
-		settings.Allow = append(settings.Allow, strings.Split(list, ",")...)
-	}
+	settings.Allow = allowedWaivers(c)
 	status, err := standin.Exec(settings, c.Args().Slice())
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "localrun:", quote.Message(err.Error()))

@@ -67,9 +67,7 @@ func (s *streamingCommand) run(c *urfave.Context) error {
 
 func (s *streamingCommand) runJob(c *urfave.Context) (summary *streaming.Summary, err error) {
 	request := &s.request
-	for _, list := range c.StringSlice("allow") {
-		request.Allow = append(request.Allow, strings.Split(list, ",")...)
-	}
+	request.Allow = allowedWaivers(c)
 	if request.Job, err = jobconf.NewJob(s.options); err != nil {
 		return &streaming.Summary{}, err
 	}
@@ -82,6 +80,14 @@ func (s *streamingCommand) runJob(c *urfave.Context) (summary *streaming.Summary
 		return &streaming.Summary{}, streaming.Replay(ctx, *request, s.replay, os.Stdout)
 	}
 	return streaming.Run(ctx, *request)
+}
+
+// allowedWaivers returns the names given to -allow, which may be repeated or hold a list.
+func allowedWaivers(c *urfave.Context) (names []string) {
+	for _, list := range c.StringSlice("allow") {
+		names = append(names, strings.Split(list, ",")...)
+	}
+	return names
 }
 
 // checkUsage refuses options that make no sense together.

@@ -17,11 +17,14 @@ func Catch(signals chan<- os.Signal) {
 	}
 }
 
-// ExitBy ends the process as a signal that it caught would have.
+// ExitBy ends the process as a signal would have.
 // A shell stops its script on Ctrl-C only if the running command dies of it.
 func ExitBy(s os.Signal) {
 	number := s.(syscall.Signal)
-	if number != syscall.SIGQUIT { // on which Go would print every stack
+	// Go would answer the other signals with a stack trace, or not at all. Hadoop and
+	// shells report every signal as 128 plus its number, so to them it is the same.
+	switch number {
+	case syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM, syscall.SIGKILL:
 		signal.Reset(s)
 		_ = syscall.Kill(os.Getpid(), number)
 		time.Sleep(time.Second) // another thread may be the one to get it

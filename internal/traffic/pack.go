@@ -8,6 +8,7 @@ import (
 
 	"keyroute/internal/engine/tally"
 	"keyroute/internal/hadoop/partition"
+	"keyroute/internal/routing/route"
 	"keyroute/internal/text/decimal"
 	"keyroute/internal/text/short"
 )
@@ -125,11 +126,7 @@ func (p *packer) steer(keyRange, mark []byte, scheme *partition.Scheme) ([]byte,
 	}
 	for attempt := byte('A'); attempt <= 'Z'; attempt++ {
 		field := fmt.Appendf(keyRange, " %cAAAA", attempt) // the space sorts below a longer range
-		missing := (p.partition + scheme.Reducers - landsAt(field)) % scheme.Reducers
-		for i := len(field) - 1; missing > 0; i-- {
-			field[i] += byte(missing % 31)
-			missing /= 31
-		}
+		route.Steer(field, landsAt(field), p.partition, scheme.Reducers)
 		if landsAt(field) == p.partition {
 			return field, nil
 		}

@@ -3,7 +3,6 @@ package traffic
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"os"
 	"strconv"
 	"strings"
@@ -111,9 +110,9 @@ func scanSplit(scanner *rows.Scanner, text *input.Text, tolerance rows.Tolerance
 	if text.WasUTF16 {
 		return nil, fmt.Errorf("%s is UTF-16, which Streaming garbles before a mapper sees it: convert it to UTF-8, or use localrun traffic", split.File)
 	}
-	counted := &countingReader{Reader: text}
+	counted := &input.CountingReader{Reader: text}
 	counts, err := scanner.Read(split.Source, counted)
-	if err != nil || split.mayLackRows(counts, counted.bytes, tolerance) {
+	if err != nil || split.mayLackRows(counts, counted.Bytes, tolerance) {
 		return counts, err
 	}
 	return counts, counts.CheckUsable(split.File)
@@ -133,17 +132,6 @@ func (s *taskSplit) mayLackRows(counts *rows.Counts, bytesRead int64, tolerance 
 	// If the header is in the next split, it could be skipped there as a bad row.
 	headerMayBeLost := tolerance.Skip && !counts.HasHeader
 	return fileGoesOn && !headerMayBeLost
-}
-
-type countingReader struct {
-	io.Reader
-	bytes int64
-}
-
-func (r *countingReader) Read(p []byte) (int, error) {
-	n, err := r.Reader.Read(p)
-	r.bytes += int64(n)
-	return n, err
 }
 
 // isCombiner reports whether this process runs inside a map task, on that task's output.

@@ -18,11 +18,6 @@ import (
 	"keyroute/internal/traffic/rows"
 )
 
-// RulesFlag returns the flag that names the rules.
-func RulesFlag() urfave.Flag {
-	return &urfave.StringFlag{Name: "rules", Usage: "group keys by `RULES`: a file with a prefix and a group on each line, or " + rules.BuiltIn}
-}
-
 // Rows returns the flags that say how rows are read and summed. FinishRows completes what they set.
 func Rows(o *rows.Options) []urfave.Flag {
 	return []urfave.Flag{
@@ -48,7 +43,7 @@ func Rows(o *rows.Options) []urfave.Flag {
 			return err
 		}),
 		&urfave.BoolFlag{Name: "count", Usage: "add the number of rows as a last column", Destination: &o.Count},
-		RulesFlag(),
+		&urfave.StringFlag{Name: "rules", Usage: "group keys by `RULES`: a file with a prefix and a group on each line, or " + rules.BuiltIn},
 		&urfave.BoolFlag{Name: "by-group", Usage: "sum by the groups of --rules, into one table"},
 
 		cli.ChoiceFlag("on-bad", "on a bad row, `fail|skip`", [2]string{"fail", "skip"}, &o.Tolerance.Skip),

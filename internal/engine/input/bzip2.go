@@ -26,11 +26,11 @@ func (s Split) copyBzip2(to io.Writer, stored io.Reader) error {
 		return err
 	}
 
-	text := &countingReader{src: blocks}
+	text := &CountingReader{Reader: blocks}
 	ownedEnd := int64(-1) // where the split's blocks end in the text, once that is known
 	blocks.OnMark = func(offset int64) {
 		if offset >= end && ownedEnd < 0 {
-			ownedEnd = text.count
+			ownedEnd = text.Bytes
 		}
 	}
 	var offset int64 // in the text, of the end of block
@@ -56,15 +56,4 @@ func (s Split) copyBzip2(to io.Writer, stored io.Reader) error {
 		return nil
 	}
 	return err
-}
-
-type countingReader struct {
-	src   io.Reader
-	count int64
-}
-
-func (r *countingReader) Read(p []byte) (int, error) {
-	n, err := r.src.Read(p)
-	r.count += int64(n)
-	return n, err
 }

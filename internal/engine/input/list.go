@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -51,17 +50,12 @@ type NestedError struct{ Path string }
 
 func (e NestedError) Error() string { return "input " + e.Path + " is a folder inside an input folder" }
 
-// Glob lists the visible paths that a list of patterns matches. Commas outside
-// braces separate the patterns, and each must match something. Names that start
-// with _ or . are hidden.
-func Glob(list string, recursive bool) ([]File, error) {
-	return Matcher(nil).Glob(list, recursive)
-}
-
 // Matcher returns the local paths that one pattern stands for. Nil takes it as a local pattern.
 type Matcher func(pattern string) ([]string, error)
 
-// Glob is the function Glob, with patterns that match resolves.
+// Glob lists the visible paths that a list of patterns matches. Commas outside
+// braces separate the patterns, and each must match something. Names that start
+// with _ or . are hidden.
 func (match Matcher) Glob(list string, recursive bool) ([]File, error) {
 	if match == nil {
 		match = matchLocal
@@ -86,10 +80,7 @@ func matchLocal(given string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	for strings.Contains(pattern, "**") { // to Hadoop, ** is *
-		pattern = strings.ReplaceAll(pattern, "**", "*")
-	}
-	matches, err := doublestar.FilepathGlob(pattern, doublestar.WithFailOnIOErrors())
+	matches, err := doublestar.FilepathGlob(uri.SingleStars(pattern), doublestar.WithFailOnIOErrors())
 	if err != nil {
 		return nil, fmt.Errorf("input %s: %w", given, err)
 	}

@@ -113,16 +113,16 @@ func (j *Job) readCommands(o Options, r *reader) {
 		j.Combiner = read("combiner", "combine", "IdentityReducer")
 		j.Reducer = read("reducer", "reduce", "IdentityReducer")
 	}
-	j.ReduceSeparator = r.separator(reduceInputProperty)
-	j.ReduceCut = lines.KeyCut{Separator: r.separator(reduceOutputProperty), Fields: int(r.number(reduceKeyFieldsProperty, 1, 0))}
+	j.ReduceSeparator = r.separator(ReduceInputProperty)
+	j.ReduceCut = lines.KeyCut{Separator: r.separator(ReduceOutputProperty), Fields: int(r.number(ReduceKeyFieldsProperty, 1, 0))}
 }
 
 func (j *Job) readOrder(r *reader) {
 	switch class := r.word(comparatorProperty); {
 	case slices.Contains(keyFieldComparators, class):
-		spec, err := keyfield.Parse(r.properties[sortOptionsProperty], r.separator(partition.SeparatorProperty))
+		spec, err := keyfield.Parse(r.properties[SortOptionsProperty], r.separator(partition.SeparatorProperty))
 		if err != nil {
-			r.fail("%s: %w", sortOptionsProperty, err)
+			r.fail("%s: %w", SortOptionsProperty, err)
 		} else if len(spec.Ranges) > 0 {
 			j.Order = &spec
 		}
@@ -139,7 +139,7 @@ func (j *Job) readOutput(o Options, r *reader) {
 	default:
 		r.fail("-outputformat %s %s; the known ones are %s and %s", class, needsJVM, textOutput, nullOutput)
 	}
-	j.OutputSeparator = r.separator(outputSeparatorProperty)
+	j.OutputSeparator = r.separator(OutputSeparatorProperty)
 	if r.flag(compressProperty, false) && !j.NullOutput {
 		j.OutputSuffix = r.codecSuffix(codecProperty, cmp.Or(r.word(codecProperty), codecPackage+"DefaultCodec"))
 	}
@@ -147,7 +147,7 @@ func (j *Job) readOutput(o Options, r *reader) {
 
 func (j *Job) readTaskSettings(o Options, r *reader) {
 	j.Timeout = time.Duration(min(r.number(timeoutProperty, 0, 0), 1<<40)) * time.Millisecond
-	j.AnyExit = !r.flag(exitProperty, true)
+	j.AnyExit = !r.flag(ExitProperty, true)
 	j.ReporterPrefix = cmp.Or(r.properties[reporterProperty], "reporter:")
 	j.CounterLimits = counter.Limits{
 		Counters:        int(r.number(maxCountersProperty, 120, 1)),

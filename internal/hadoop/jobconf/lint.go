@@ -22,8 +22,8 @@ func (j *Job) lint(o Options, r *reader) {
 			j.warn("%s does nothing without -partitioner %s", name, partition.KeyFieldClass)
 		}
 	}
-	if p[sortOptionsProperty] != "" && j.Order == nil {
-		j.warn("%s does nothing without -D %s=%s", sortOptionsProperty, comparatorProperty, keyFieldComparators[0])
+	if p[SortOptionsProperty] != "" && j.Order == nil {
+		j.warn("%s does nothing without -D %s=%s", SortOptionsProperty, comparatorProperty, keyFieldComparators[0])
 	}
 	if mistake := j.HashedWhole(); mistake != "" && j.Reducers > 1 {
 		j.warn("%s", mistake)

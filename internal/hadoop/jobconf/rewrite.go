@@ -10,16 +10,6 @@ import (
 	"keyroute/internal/process"
 )
 
-// The properties that a rewrite of a command line may have to change.
-const (
-	SortOptionsProperty     = sortOptionsProperty
-	ReduceInputProperty     = reduceInputProperty
-	ReduceOutputProperty    = reduceOutputProperty
-	ReduceKeyFieldsProperty = reduceKeyFieldsProperty
-	OutputSeparatorProperty = outputSeparatorProperty
-	ExitProperty            = exitProperty
-)
-
 // TextComparators are Hadoop's own classes that order keys of text.
 var TextComparators = append([]string{textComparator}, keyFieldComparators...)
 

@@ -14,8 +14,8 @@ const (
 	nameProperty            = "mapreduce.job.name"
 	timeoutProperty         = "mapreduce.task.timeout"
 	comparatorProperty      = "mapreduce.job.output.key.comparator.class"
-	sortOptionsProperty     = "mapreduce.partition.keycomparator.options"
-	outputSeparatorProperty = "mapreduce.output.textoutputformat.separator"
+	SortOptionsProperty     = "mapreduce.partition.keycomparator.options"
+	OutputSeparatorProperty = "mapreduce.output.textoutputformat.separator"
 	compressProperty        = "mapreduce.output.fileoutputformat.compress"
 	codecProperty           = "mapreduce.output.fileoutputformat.compress.codec"
 	RecursiveProperty       = "mapreduce.input.fileinputformat.input.dir.recursive"
@@ -25,10 +25,10 @@ const (
 	LinesPerMapProperty     = "mapreduce.input.lineinputformat.linespermap"
 	ignoreKeyProperty       = "stream.map.input.ignoreKey"
 	mapInputProperty        = "stream.map.input.field.separator"
-	reduceInputProperty     = "stream.reduce.input.field.separator"
-	reduceOutputProperty    = "stream.reduce.output.field.separator"
-	reduceKeyFieldsProperty = "stream.num.reduce.output.key.fields"
-	exitProperty            = "stream.non.zero.exit.is.failure"
+	ReduceInputProperty     = "stream.reduce.input.field.separator"
+	ReduceOutputProperty    = "stream.reduce.output.field.separator"
+	ReduceKeyFieldsProperty = "stream.num.reduce.output.key.fields"
+	ExitProperty            = "stream.non.zero.exit.is.failure"
 	reporterProperty        = "stream.stderr.reporter.prefix"
 	addEnvProperty          = "stream.addenvironment"
 	mapEnvProperty          = "mapreduce.map.env"
@@ -73,8 +73,8 @@ var table = []property{
 	{name: nameProperty, old: "mapred.job.name"},
 	{name: timeoutProperty, old: "mapred.task.timeout"},
 	{name: comparatorProperty, old: "mapred.output.key.comparator.class"},
-	{name: sortOptionsProperty, old: "mapred.text.key.comparator.options"},
-	{name: outputSeparatorProperty, old: "mapred.textoutputformat.separator"},
+	{name: SortOptionsProperty, old: "mapred.text.key.comparator.options"},
+	{name: OutputSeparatorProperty, old: "mapred.textoutputformat.separator"},
 	{name: compressProperty, old: "mapred.output.compress"},
 	{name: codecProperty, old: "mapred.output.compression.codec"},
 	{name: RecursiveProperty, old: "mapred.input.dir.recursive"},
@@ -84,10 +84,10 @@ var table = []property{
 	{name: LinesPerMapProperty, old: "mapred.line.input.format.linespermap"},
 	{name: ignoreKeyProperty},
 	{name: mapInputProperty},
-	{name: reduceInputProperty},
-	{name: reduceOutputProperty},
-	{name: reduceKeyFieldsProperty},
-	{name: exitProperty},
+	{name: ReduceInputProperty},
+	{name: ReduceOutputProperty},
+	{name: ReduceKeyFieldsProperty},
+	{name: ExitProperty},
 	{name: reporterProperty},
 	{name: mapEnvProperty, old: "mapred.map.child.env"},
 	{name: reduceEnvProperty, old: "mapred.reduce.child.env"},

@@ -34,3 +34,11 @@ func CutList(list string) (patterns []string) {
 	}
 	return append(patterns, list[start:])
 }
+
+// SingleStars replaces each run of stars in a pattern by one: to Hadoop, ** is *.
+func SingleStars(pattern string) string {
+	for strings.Contains(pattern, "**") {
+		pattern = strings.ReplaceAll(pattern, "**", "*")
+	}
+	return pattern
+}

@@ -24,12 +24,17 @@ const Length = len(routeZero)
 // Field returns the field that KeyFieldBasedPartitioner with -k1,1 sends to partition target.
 func Field(target, reducers int) string {
 	field := []byte(routeZero)
-	missing := (target + reducers - partition.OfField(field, reducers)) % reducers
-	for i := Length - 1; missing > 0; i-- {
+	Steer(field, partition.OfField(field, reducers), target, reducers)
+	return string(field)
+}
+
+// Steer changes the AAAA that ends field, so that its hash moves from one partition to another.
+func Steer(field []byte, from, to, reducers int) {
+	missing := (to + reducers - from) % reducers
+	for i := len(field) - 1; missing > 0; i-- {
 		field[i] += byte(missing % 31)
 		missing /= 31
 	}
-	return string(field)
 }
 
 // IsField reports whether field has the form of a route field.

@@ -20,7 +20,7 @@ type MobileIndex struct {
 // NewMobileIndex returns an index of the rules.
 func (r *Rules) NewMobileIndex() *MobileIndex {
 	x := &MobileIndex{rules: r}
-	if len(r.wholes) == 0 && len(r.prefixes.groups) == 0 && len(r.ranges.starts) == 0 {
+	if r.hasOnlyDigitPrefixes() {
 		x.fill(x.groups[:], append(make([]byte, 0, 7), '1'))
 	}
 	return x

@@ -74,10 +74,14 @@ func (r *Rules) For(reducers int) (partition.Func, error) {
 	if groups := len(r.Groups); reducers < groups {
 		return nil, fmt.Errorf("the rules have %d groups but the job has %d reducers: pass %d or more, or 1 for a single file", groups, reducers, groups)
 	}
-	if len(r.wholes) == 0 && len(r.prefixes.groups) == 0 && len(r.ranges.starts) == 0 {
+	if r.hasOnlyDigitPrefixes() {
 		return r.partitionByDigits, nil
 	}
 	return r.Partition, nil
+}
+
+func (r *Rules) hasOnlyDigitPrefixes() bool {
+	return len(r.wholes) == 0 && len(r.prefixes.groups) == 0 && len(r.ranges.starts) == 0
 }
 
 // partitionByDigits is the fast path of Partition, for rules that are all prefixes of digits.

@@ -5,10 +5,9 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"syscall"
-	"time"
 
+	"keyroute/internal/process"
 	"keyroute/internal/text/failure"
 )
 
@@ -101,13 +100,5 @@ func (e ExitError) Exit() {
 	if !e.status.Signaled() {
 		os.Exit(e.status.ExitStatus())
 	}
-	// Go would answer the other signals with a stack trace, or not at all. Hadoop and
-	// shells report every signal as 128 plus its number, so to them it is the same.
-	switch s := e.status.Signal(); s {
-	case syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM, syscall.SIGKILL:
-		signal.Reset(s)
-		_ = syscall.Kill(os.Getpid(), s)
-		time.Sleep(time.Second) // another thread may be the one to take the signal
-	}
-	os.Exit(128 + int(e.status.Signal()))
+	process.ExitBy(e.status.Signal())
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"keyroute/internal/hadoop/uri"
+
 	"github.com/bmatcuk/doublestar/v4"
 )
 
@@ -31,9 +33,7 @@ func (n *Namespace) Glob(pattern string) ([]Path, error) {
 	if !path.IsAbs(absolute) {
 		absolute = EscapeGlob(p.base()) + "/" + absolute
 	}
-	for strings.Contains(absolute, "**") { // to Hadoop, ** is *
-		absolute = strings.ReplaceAll(absolute, "**", "*")
-	}
+	absolute = uri.SingleStars(absolute)
 	keys, err := doublestar.Glob(p.disk().FS(), path.Clean(absolute)[1:])
 	if errors.Is(err, doublestar.ErrBadPattern) {
 		return nil, fmt.Errorf("Illegal file pattern: %s", pattern) //nolint:staticcheck // Hadoop's words
@@ -53,7 +53,7 @@ func (n *Namespace) Glob(pattern string) ([]Path, error) {
 }
 
 // inFormOf writes a match as its pattern was written: as a URI, an absolute path or a relative one.
-func (p Path) inFormOf(pattern uri) string {
+func (p Path) inFormOf(pattern location) string {
 	switch {
 	case pattern.scheme != "":
 		return pattern.scheme + "://" + pattern.authority + p.Absolute

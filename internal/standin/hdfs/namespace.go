@@ -104,7 +104,7 @@ func (n *Namespace) LocalPath(text string) (Path, error) {
 		return Path{}, fmt.Errorf("`%s': a local path is needed here; -cp copies within HDFS", text)
 	}
 	if given.scheme == "" {
-		given = uri{path: text} // to a shell, //tmp is /tmp
+		given = location{path: text} // to a shell, //tmp is /tmp
 	}
 	if err := given.checkHost(); err != nil {
 		return Path{}, err
@@ -188,11 +188,11 @@ func (p Path) fromBase(name string) string {
 	return p.base() + "/" + name
 }
 
-// uri is a path as it was written. Unlike a URL, it has no escapes, query or fragment.
-type uri struct{ scheme, authority, path string }
+// location is a path as it was written. Unlike a URL, it has no escapes, query or fragment.
+type location struct{ scheme, authority, path string }
 
-func splitURI(text string) uri {
-	u := uri{path: text}
+func splitURI(text string) location {
+	u := location{path: text}
 	if scheme, rest, found := strings.Cut(text, ":/"); found && !strings.Contains(scheme, "/") {
 		u.scheme = scheme
 		u.path = "/" + rest
@@ -205,7 +205,7 @@ func splitURI(text string) uri {
 }
 
 // checkHost refuses a host outside an hdfs: URI. It is a slip, and to drop it would name another path.
-func (u uri) checkHost() error {
+func (u location) checkHost() error {
 	if u.authority == "" || u.scheme == "hdfs" || u.scheme == "file" && u.authority == "localhost" {
 		return nil
 	}
