@@ -96,12 +96,18 @@ func digestOutput(dir string, order keyOrder) (digest, error) {
 }
 
 // findParts returns the part files in dir and its subfolders, as paths from there.
+// Like Hadoop, it passes over a folder whose name starts with an underscore.
 func findParts(dir string) (parts []string, err error) {
 	err = fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && strings.HasPrefix(entry.Name(), "part-") {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && strings.HasPrefix(entry.Name(), "_"):
+			return fs.SkipDir
+		case strings.HasPrefix(entry.Name(), "part-"):
 			parts = append(parts, path)
 		}
-		return err
+		return nil
 	})
 	return parts, err
 }

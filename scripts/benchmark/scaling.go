@@ -59,12 +59,12 @@ func scalingWorkloads(rows int) []workload {
 	return all
 }
 
-// manyReducers may take twice as long as one reducer. The peer then creates as many files, from a line for each.
+// manyReducers may take twice as long as one reducer. The peer then creates as many files, from five lines for each.
 func manyReducers(reducers int, inputs []input) workload {
 	job := func(reducers int, paths string) string {
 		return fmt.Sprintf("localrun -quiet -memory 16MiB -numReduceTasks %d -mapper cat %s", reducers, paths)
 	}
-	createFiles := fmt.Sprintf(`head -n %d "$IN"/0.txt > few && `, 5*reducers) + job(reducers, `-input few -output "$OUT"/few`)
+	createFiles := fmt.Sprintf(`head -n %d "$IN"/0.txt > few && `, 5*reducers) + job(reducers, `-input few -output "$OUT"/_few`)
 	return workload{
 		name: fmt.Sprint("reducers-", reducers), title: fmt.Sprintf("`cat` sort in 16 MiB, %d reducers", reducers), inputs: inputs, order: byKey,
 		ours:   keyroute(job(reducers, files)),
