@@ -61,7 +61,7 @@ func workloads(rows int) []workload {
 		traffic("zipf", "Zipf keys", log("log-zipf", logShape{keys: million, zipf: true}), 2, "", ""),
 		traffic("text", "40-byte text keys", log("log-text", logShape{keys: million, textKeys: true}), 2, textKeys, textKeys),
 		{
-			name: "traffic-java", title: "`localrun traffic`, 1 million keys", inputs: log1m,
+			name: "traffic-java", title: "`localrun traffic` in place of Hadoop, 1 million keys", inputs: log1m,
 			ours: localrunTraffic(demoRules), target: 25, peers: []contender{hadoopJava},
 		},
 		{
