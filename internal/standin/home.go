@@ -116,16 +116,18 @@ func (h home) export() error {
 	return os.Unsetenv("HADOOP_ENV_PROCESSED")
 }
 
+// homeAround returns the home that has a command's file in its bin or sbin.
+func homeAround(file string) home { return home(uri.Join(uri.Dir(file), "..")) }
+
 // homeOf returns the home that a command belongs to, and its settings.
 func homeOf(command string) (h home, settings Settings, err error) {
-	// An installed home has its own copy of this program, so it is found through any link to a command.
 	path, _ := program.OnPath(command, os.Getenv("PATH"))
-	self, _ := os.Executable()
-	for _, file := range []string{path, uri.WithoutLinks(self)} {
-		h = home(uri.Join(uri.Dir(file), ".."))
-		if settings, err = h.readSettings(); err == nil {
-			break
-		}
+	h = homeAround(path)
+	if settings, err = h.readSettings(); err != nil {
+		// An installed home has its own copy of this program, so it is found through any link to a command.
+		self, _ := os.Executable()
+		h = homeAround(uri.WithoutLinks(self))
+		settings, err = h.readSettings()
 	}
 	if err != nil {
 		return "", settings, fmt.Errorf("this is localrun, which stands in for Hadoop only under localrun exec, or after localrun install: %w", err)

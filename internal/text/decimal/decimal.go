@@ -41,12 +41,20 @@ func Parse(text []byte, n int) (value uint64, ok bool) {
 	return high*1e8 + low, highBad|lowBad == 0
 }
 
-var fourDigits = func() (table [10000]uint32) {
-	for n := range uint32(len(table)) {
-		table[n] = n/1000 | n/100%10<<8 | n/10%10<<16 | n%10<<24
+// fourDigits[n] holds a digit of n in each byte, the first in the lowest.
+var fourDigits [10000]uint32
+
+// Every command pays for this when it starts, so the table is filled in place, and without dividing each entry.
+func init() {
+	for n := range uint32(100) {
+		fourDigits[n] = n/10<<16 | n%10<<24
 	}
-	return table
-}()
+	for high := 1; high < 100; high++ {
+		for low := range 100 {
+			fourDigits[100*high+low] = fourDigits[high]>>16 | fourDigits[low]
+		}
+	}
+}
 
 // spread undoes join.
 func spread(value uint32) uint64 {
