@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"io"
 	"slices"
+	"sync"
 
 	"keyroute/internal/engine/shuffle"
 	"keyroute/internal/hadoop/partition"
@@ -131,9 +132,14 @@ func (r *recordReader) line() (line []byte, keyLength int) {
 	return record[keyLength:end], int(binary.LittleEndian.Uint32(record[end:]))
 }
 
+// Growing a block for each of a thousand reduce tasks would keep the garbage collector busy.
+var lineBlocks = sync.Pool{New: func() any { return new([longLine + fastbytes.Short]byte) }}
+
 // writeLines writes every line to out, in blocks.
 func (r *recordReader) writeLines(out io.Writer) error {
-	var block []byte
+	buffer := lineBlocks.Get().(*[longLine + fastbytes.Short]byte)
+	defer lineBlocks.Put(buffer)
+	block := buffer[:0]
 	for r.merge.Next() {
 		line, keyLength := r.line()
 		r.count(line[:keyLength])
