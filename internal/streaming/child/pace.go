@@ -14,14 +14,15 @@ const defaultPipeSize = 64 << 10
 // A script moves 4 or 8 KiB at a time, and waking for each piece cost more than all else that we
 // did with it. So once the pieces are seen to be small we pause, and then move many at once.
 type pacer struct {
-	pause       time.Duration
-	smallPieces int
+	pause time.Duration
+	// shortfall is how many bytes the recent pieces lack, in all, to be large.
+	shortfall int
 }
 
 const (
 	largePiece = 48 << 10
 	// A short task does not wait at all.
-	piecesBeforePause = 8
+	shortfallBeforePause = 8 * largePiece
 	// No command that moves small pieces is this quick, so its pipe neither fills nor runs dry in a pause.
 	bytesPerMicrosecond = 512
 )
@@ -30,15 +31,18 @@ func newPacer(pipeSize int) pacer {
 	return pacer{pause: time.Duration(pipeSize/bytesPerMicrosecond) * time.Microsecond}
 }
 
-// moved notes how many bytes the pipe gave or took, when more would have been welcome.
-func (p *pacer) moved(size int) {
-	if size >= largePiece {
-		p.smallPieces = max(p.smallPieces-1, 0)
-		return
+// moved notes that the pipe gave or took size of the wanted bytes, and returns how long to pause.
+// A piece ends where the pipe is empty or full, so it can span several calls.
+func (p *pacer) moved(size, wanted int) time.Duration {
+	p.shortfall = max(p.shortfall-size, 0)
+	if size == wanted {
+		return 0
 	}
-	if p.smallPieces = min(p.smallPieces+1, 2*piecesBeforePause); p.smallPieces > piecesBeforePause {
-		time.Sleep(p.pause)
+	p.shortfall = min(p.shortfall+largePiece, 2*shortfallBeforePause)
+	if size >= largePiece || p.shortfall <= shortfallBeforePause {
+		return 0
 	}
+	return p.pause
 }
 
 // send writes data to a pipe. If file is not nil, it holds the same bytes at offset, and the pipe is given its pages where it can be.
@@ -60,9 +64,8 @@ func (p *pacer) send(pipe *os.File, data []byte, file *os.File, offset int64) er
 			case writeErr == unix.EAGAIN:
 				return false
 			case n > 0:
-				if data, offset = data[n:], offset+int64(n); len(data) > 0 {
-					p.moved(n)
-				}
+				time.Sleep(p.moved(n, len(data)))
+				data, offset = data[n:], offset+int64(n)
 			case file != nil:
 				file = nil // a plain write meets and reports any real trouble
 			case writeErr != unix.EINTR:

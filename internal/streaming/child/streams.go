@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"os"
+	"time"
 )
 
 // This file moves a command's three streams, and notes each sign of life for its timeout.
@@ -47,8 +48,8 @@ func (s stdout) Read(data []byte) (int, error) {
 	s.p.stdoutStall.Store(false)
 	n, err := s.p.stdout.Read(data)
 	s.p.stdoutStall.Store(err == nil)
-	if n > 0 && n < len(data) {
-		s.p.stdoutPacer.moved(n)
+	if n > 0 {
+		time.Sleep(s.p.stdoutPacer.moved(n, len(data)))
 	}
 	return n, err
 }
