@@ -3,15 +3,14 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"os"
-	"strings"
 	"sync"
 	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
 	"keyroute/internal/engine"
@@ -20,13 +19,16 @@ import (
 	"keyroute/internal/text/quote"
 )
 
+// eraseRight clears a terminal's line from the cursor on.
+const eraseRight = "\x1b[K"
+
 // Display owns stderr while a job runs, so that lines and the progress bar do not mix.
 type Display struct {
 	mu         sync.Mutex
 	out        io.Writer
 	quiet      bool
 	onTerminal bool
-	bar        *progressbar.ProgressBar
+	bar        *bar
 }
 
 // NewDisplay returns a Display of stderr. A quiet one shows only what must not be missed.
@@ -71,7 +73,7 @@ func (d *Display) writeAlways(text string) {
 
 func (d *Display) clearBar() {
 	if d.bar != nil {
-		fmt.Fprint(os.Stderr, "\r\x1b[K")
+		fmt.Fprint(os.Stderr, "\r"+eraseRight)
 	}
 }
 
@@ -102,17 +104,10 @@ func (d *Display) showLine(name string, phase *engine.PhaseProgress) {
 func (d *Display) showBar(name string, phase *engine.PhaseProgress) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.bar == nil || !strings.HasPrefix(d.bar.State().Description, name) {
-		d.clearBar()
-		// The times go first when the terminal is narrow.
-		width, _, _ := term.GetSize(int(os.Stderr.Fd()))
-		d.bar = progressbar.NewOptions64(100,
-			progressbar.OptionSetWriter(d.out),
-			progressbar.OptionSetWidth(min(max(width-45, width/5, 3), 50)),
-			progressbar.OptionSetPredictTime(width >= 50),
-			progressbar.OptionSetElapsedTime(width >= 50),
-			progressbar.OptionUseANSICodes(true))
+	if d.bar == nil || d.bar.phase != phase {
+		d.bar = &bar{name: name, phase: phase, started: time.Now()}
 	}
-	d.bar.Describe(fmt.Sprintf("%s %d/%d", name, phase.Tasks.Load(), phase.TotalTasks.Load()))
-	_ = d.bar.Set64(min(phase.Percent(), 99)) // a full bar would stop drawing, and the job is not over
+	// A terminal that was never told its size reports no columns.
+	columns, _, _ := term.GetSize(int(os.Stderr.Fd()))
+	fmt.Fprint(d.out, "\r"+d.bar.line(cmp.Or(columns, 80))+eraseRight)
 }
