@@ -24,11 +24,18 @@ func (f *folding) sumDoublesSetAside(ctx context.Context) error {
 	return nil
 }
 
-// sumDoubles gives one record for each key of a partition of the doubles that were set aside.
+// sumDoubles gives one record for each double's key in a partition of what was set aside. Other lines stay as they are.
 func (f *folding) sumDoubles(in *recordReader, partition int) error {
 	sum, separator := aggregate.New(), f.doubles.separator
 	for more := in.merge.Next(); more; {
 		line, keyLength := in.line()
+		if f.likely = aggregate.WordFoldOf(line[:keyLength], f.likely); !isDouble(f.likely) {
+			if err := f.addSorted(partition, line, keyLength); err != nil {
+				return err
+			}
+			more = in.merge.Next()
+			continue
+		}
 		in.grouper.Start(line[:keyLength])
 		key := in.grouper.Key()
 		err := sum.Start(key)
@@ -43,13 +50,17 @@ func (f *folding) sumDoubles(in *recordReader, partition int) error {
 		}
 		f.line = append(append(f.line[:0], key...), separator...)
 		f.line = append(sum.AppendResult(f.line), '\n')
-		record, sortKeyLength := f.line, len(key)
-		if in.wrapped {
-			record, sortKeyLength = f.doubles.wrap(f.line, key)
-		}
-		if err := f.run.Add(partition, record, sortKeyLength); err != nil {
+		if err := f.addSorted(partition, f.line, len(key)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// addSorted adds the next line of the task's last run.
+func (f *folding) addSorted(partition int, line []byte, keyLength int) error {
+	if f.doubles.wraps {
+		line, keyLength = f.doubles.wrap(line, line[:keyLength])
+	}
+	return f.run.Add(partition, line, keyLength)
 }

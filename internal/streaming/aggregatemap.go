@@ -103,7 +103,7 @@ func (f *folding) take(text []byte, pairs []lines.Pair) (err error) {
 		line := text[pair.Start:pair.End]
 		key := line[:pair.Key]
 		if f.likely = aggregate.WordFoldOf(key, f.likely); f.likely < 0 {
-			err = f.others.addLine(line, len(key))
+			err = f.collectorFor(f.likely).addLine(line, len(key))
 		} else if value := valueOf(line, len(key), f.cutter.Separator); !f.batch(key, value[:len(value)-1]) {
 			err = f.collectorFor(f.likely).addLine(line, len(key))
 		}
@@ -119,10 +119,15 @@ func (f *folding) take(text []byte, pairs []lines.Pair) (err error) {
 	return nil
 }
 
-func isDouble(fold int) bool { return aggregate.WordFolds[fold].Type == aggregate.DoubleValueSum }
+func isDouble(fold int) bool {
+	return fold >= 0 && aggregate.WordFolds[fold].Type == aggregate.DoubleValueSum
+}
 
+// collectorFor returns where a line goes that the table does not take.
 func (f *folding) collectorFor(fold int) *collector {
-	if isDouble(fold) {
+	// A comparator may tie any key with a double's. To keep their order, all lines then follow the first double.
+	followsDouble := !f.usesTable && f.doubles.records > 0
+	if isDouble(fold) || followsDouble {
 		return f.doubles
 	}
 	return f.others
