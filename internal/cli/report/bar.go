@@ -43,10 +43,10 @@ func (b *bar) line(columns int) string {
 	return label + filled.String() + times
 }
 
-// times gives the time spent and, once there is a pace to go by, the time left.
+// times gives the time spent. The time left follows once a task has ended: a command may read long before it is done.
 func (b *bar) times(state decor.Statistics) string {
 	spent, _ := decor.NewElapsed(decor.ET_STYLE_GO, b.started).Decor(state)
-	if state.Current == 0 {
+	if b.phase.Tasks.Load() == 0 || state.Current == 0 {
 		return " " + spent
 	}
 	left, _ := decor.NewAverageETA(decor.ET_STYLE_GO, b.started, nil).Decor(state)

@@ -67,14 +67,10 @@ func (d *Display) write(text string) {
 func (d *Display) writeAlways(text string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.clearBar()
-	fmt.Fprintln(d.out, text)
-}
-
-func (d *Display) clearBar() {
 	if d.bar != nil {
-		fmt.Fprint(os.Stderr, "\r"+eraseRight)
+		text = "\r" + eraseRight + text
 	}
+	fmt.Fprintln(d.out, text)
 }
 
 // Follow shows a job's progress until stop is called: a bar on a terminal, else a line now and then.
@@ -92,8 +88,7 @@ func (d *Display) Follow(progress *engine.Progress) (stop func()) {
 	})
 	return func() {
 		stopShowing()
-		d.clearBar()
-		d.bar = nil
+		d.removeBar()
 	}
 }
 
@@ -110,4 +105,17 @@ func (d *Display) showBar(name string, phase *engine.PhaseProgress) {
 	// A terminal that was never told its size reports no columns.
 	columns, _, _ := term.GetSize(int(os.Stderr.Fd()))
 	fmt.Fprint(d.out, "\r"+d.bar.line(cmp.Or(columns, 80))+eraseRight)
+}
+
+// removeBar erases the bar even if the job was stopped. It waits only briefly for a terminal that is paused.
+func (d *Display) removeBar() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.bar == nil {
+		return
+	}
+	d.bar = nil
+	briefly, cancel := context.WithTimeout(context.Background(), time.Second/4)
+	defer cancel()
+	fmt.Fprint(stderr{briefly}, "\r"+eraseRight)
 }
