@@ -47,7 +47,7 @@ type builder struct {
 func build(name string, text []byte, number int) (*builder, error) {
 	b := &builder{
 		Rules: &Rules{
-			name: name, Rest: noGroup, wholes: map[string]int{}, starred: map[string]bool{},
+			name: name, Rest: noGroup, wholes: wholeKeys{groups: map[string]int{}}, starred: map[string]bool{},
 			digits: digitTrie{nodes: make([]node, 1)}, prefixes: textPrefixes{groups: map[string]int{}},
 		},
 		groupByName: map[string]int{}, groupByStart: map[string]int{}, groupByTail: map[string]int{},
@@ -120,7 +120,7 @@ func (b *builder) add(r rule) error {
 	case kind == rangeStart:
 		return b.addText(b.groupByStart, text, r)
 	default:
-		return b.addText(b.wholes, text, r)
+		return b.addText(b.wholes.groups, text, r)
 	}
 }
 
@@ -155,7 +155,7 @@ func (b *builder) addText(groups map[string]int, text string, r rule) error {
 	if earlier, found := groups[text]; found {
 		return b.checkSameGroup(r.pattern, earlier, r.group)
 	}
-	if len(b.wholes)+len(b.prefixes.groups)+len(b.groupByStart) == maxTextRules {
+	if len(b.wholes.groups)+len(b.prefixes.groups)+len(b.groupByStart) == maxTextRules {
 		return errors.New("more than 5 million rules of text")
 	}
 	groups[text] = r.group
@@ -225,6 +225,7 @@ func (b *builder) finish(text []byte) (_ *Rules, err error) {
 		}
 	}
 	b.digits.index()
+	b.wholes.index()
 	b.prefixes.index()
 	b.ranges = newRanges(b.groupByStart)
 	b.restIsFirstRange, b.rises = b.has(rangeStart), b.hasOnlyRisingRanges()

@@ -69,7 +69,7 @@ func (r *Rules) checkBarePrefix(key []byte) {
 		return
 	}
 	prefix := key[:r.digits.longest(digits)]
-	_, isWhole := r.wholes[string(key)]
+	_, isWhole := r.wholes.groups[string(key)]
 	if len(prefix) == len(key) || isWhole || r.prefixes.find(key) != noGroup || r.starred[string(prefix)] || r.mistake.Load() != nil {
 		return
 	}

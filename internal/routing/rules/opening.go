@@ -183,7 +183,7 @@ func (o *opening) buildWithText(body *builder) (b *builder, err error) {
 	}
 	// A header would not repeat its key, or name a group that rules use.
 	_, isUsed := b.groupByName[first.cells[1]]
-	_, standsAgain := b.wholes[first.cells[0]]
+	_, standsAgain := b.wholes.groups[first.cells[0]]
 	mayBeRule := (first.repeatsItsKey() || isUsed && !standsAgain) && !keyName().MatchString(first.cells[0]) && !groupName().MatchString(first.cells[1])
 	isHeader := first.namesBothColumns() && !mayBeRule
 	if isHeader || !first.hasNumberedGroup() && second.hasNumberedGroup() {
@@ -216,7 +216,7 @@ func (o *opening) checkFirstRule(b *builder, first placedLine) error {
 
 // checkHeader fails if a header contradicts the rules below it.
 func (o *opening) checkHeader(b *builder, header placedLine) error {
-	switch group, found := b.wholes[header.cells[0]]; {
+	switch group, found := b.wholes.groups[header.cells[0]]; {
 	case header.namesGroupFirst():
 		return fmt.Errorf("%s:%d: the header %s puts the group first: swap the columns", o.name, header.number, header)
 	case b.mixesTextWithDigits() && namesPrefixes(header.cells[0]) && b.firstText.line > 0:

@@ -73,6 +73,7 @@ func (r *Rules) ForPhones() error {
 		}
 	}
 	r.digits.index()
+	r.wholes.index()
 	r.guessWholeNumbers()
 	r.guessPrefixes()
 	r.checksKeys = false
@@ -84,7 +85,7 @@ func (r *Rules) ForPhones() error {
 func (r *Rules) respell(spelled rule) error {
 	kind, text := readPattern(spelled.pattern)
 	digits, _ := spelledDigits(text)
-	delete(r.wholes, text)
+	delete(r.wholes.groups, text)
 	if kind != wholeKey {
 		r.notePhoneForms([]byte(digits), spelled.group, spelled.line)
 		return r.addForm([]byte(digits), spelled.group)
@@ -92,10 +93,10 @@ func (r *Rules) respell(spelled rule) error {
 	if national, found := nationalNumber(digits); found {
 		digits = national
 	}
-	if earlier, found := r.wholes[digits]; found {
+	if earlier, found := r.wholes.groups[digits]; found {
 		return r.checkSameGroup(digits, earlier, spelled.group)
 	}
-	r.wholes[digits] = spelled.group
+	r.wholes.groups[digits] = spelled.group
 	return nil
 }
 
@@ -109,9 +110,9 @@ func (r *Rules) addForm(prefix []byte, group int) error {
 
 // guessWholeNumbers lets a rule such as =015112345678 match its number, unless another rule does.
 func (r *Rules) guessWholeNumbers() {
-	for _, key := range slices.Sorted(maps.Keys(r.wholes)) {
+	for _, key := range slices.Sorted(maps.Keys(r.wholes.groups)) {
 		if national, found := nationalNumber(key); found && r.Unmatched([]byte(national)) {
-			r.wholes[national] = r.wholes[key]
+			r.wholes.groups[national] = r.wholes.groups[key]
 		}
 	}
 }

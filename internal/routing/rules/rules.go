@@ -30,7 +30,7 @@ type Rules struct {
 	name     string // of the file, for messages
 	text     []byte // kept only if the traffic job would read it differently
 	digits   digitTrie
-	wholes   map[string]int
+	wholes   wholeKeys
 	prefixes textPrefixes
 	ranges   ranges
 
@@ -69,8 +69,8 @@ func (r *Rules) find(key []byte) int {
 	if r.Order != nil {
 		return r.findInOrder(key)
 	}
-	if len(r.wholes) > 0 {
-		if group, found := r.wholes[string(key)]; found {
+	if len(r.wholes.groups) > 0 {
+		if group := r.wholes.find(key); group != noGroup {
 			return group
 		}
 	}
@@ -101,7 +101,7 @@ func (r *Rules) For(reducers int) (partition.Func, error) {
 }
 
 func (r *Rules) hasOnlyDigitPrefixes() bool {
-	return len(r.wholes) == 0 && len(r.prefixes.groups) == 0 && len(r.ranges.starts) == 0
+	return len(r.wholes.groups) == 0 && len(r.prefixes.groups) == 0 && len(r.ranges.starts) == 0
 }
 
 // partitionByDigits is the fast path of Partition, for rules that are all prefixes of digits.
