@@ -43,6 +43,13 @@
 	VPMULUDQ   Y12, words, words; \
 	VPADDQ     Y5, words, words
 
+// FAILED sets Y4 to all ones, which is NoValue, where it or Y2 is not zero. Y6 gathers those.
+#define FAILED \
+	VPOR     Y2, Y4, Y4; \
+	VPCMPEQQ Y7, Y4, Y4; \
+	VPCMPEQQ Y7, Y4, Y4; \
+	VPOR     Y4, Y6, Y6
+
 #define NEXT(loop) \
 	VMOVDQU Y0, (DI); \
 	ADDQ    $32, BX; \
@@ -60,7 +67,24 @@ TEXT ·valuesAVX2(SB), NOSPLIT, $0-33
 	FILL(100000000, Y14)
 	VPXOR Y6, Y6, Y6 // any that failed
 
-values:
+	// Most columns hold up to eight digits, which take half the work. The first longer span ends this loop.
+short:
+	LOAD
+	VPSLLQ    $3, Y2, Y3
+	VPSUBQ    Y3, Y13, Y3 // the bits to shift out: 0 to 56 for a length of 8 to 1
+	VMOVMSKPD Y3, AX
+	TESTL     AX, AX
+	JNZ       long
+	VPSLLVQ   Y3, Y0, Y0
+	VPSRLQ    $6, Y3, Y2
+	VPSUBUSB  Y9, Y0, Y4
+	FAILED
+	JOIN(Y0)
+	VPOR      Y4, Y0, Y0
+	NEXT(short)
+	JMP       done
+
+long:
 	LOAD
 
 	// Shift the sixteen bytes so that the last digit ends Y1. A count outside 0 to 63 gives zero.
@@ -78,17 +102,15 @@ values:
 	VPSRLQ   $7, Y4, Y2
 	VPMAXUB  Y0, Y1, Y4
 	VPSUBUSB Y9, Y4, Y4
-	VPOR     Y2, Y4, Y4
-	VPCMPEQQ Y7, Y4, Y4
-	VPCMPEQQ Y7, Y4, Y4  // all ones, which is NoValue, where one failed
+	FAILED
 	JOIN(Y0)
 	JOIN(Y1)
 	VPMULUDQ Y14, Y0, Y0
 	VPADDQ   Y1, Y0, Y0
 	VPOR     Y4, Y0, Y0
-	VPOR     Y4, Y6, Y6
-	NEXT(values)
+	NEXT(long)
 
+done:
 	VPTEST Y6, Y6
 	SETEQ  ok+32(FP)
 	VZEROUPPER

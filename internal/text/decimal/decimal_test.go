@@ -56,6 +56,32 @@ func TestColumnsTakeDigitsAndNothingElse(t *testing.T) {
 	}
 }
 
+func TestColumnsMayMixShortAndLongValues(t *testing.T) {
+	short := rapid.StringMatching("[0-9]{1,8}")
+	cell := rapid.OneOf(short, short, short, rapid.StringMatching("[0-9]{0,18}x?"))
+	rapid.Check(t, func(t *rapid.T) {
+		var (
+			text  []byte
+			spans []Span
+			want  []uint64
+		)
+		for _, digits := range rapid.SliceOfN(cell, 1, 40).Draw(t, "cells") {
+			value, err := strconv.ParseUint(digits, 10, 64)
+			if err != nil || len(digits) > 16 {
+				value = NoValue
+			}
+			want = append(want, value)
+			spans = append(spans, Span{int32(len(text)), int32(len(digits))})
+			text = append(text, digits...)
+		}
+		got := make([]uint64, len(spans))
+		ok := ParseValues(append(text, strings.Repeat("7", 32)...), spans, got)
+		if !slices.Equal(got, want) || ok == slices.Contains(want, NoValue) {
+			t.Fatalf("got %d, %v, want %d", got, ok, want)
+		}
+	})
+}
+
 func TestKeysOrderAndPrintAsTheirText(t *testing.T) {
 	digits := rapid.StringMatching("[019]{1,15}")
 	rapid.Check(t, func(t *rapid.T) {
