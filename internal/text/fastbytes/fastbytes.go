@@ -12,16 +12,16 @@ import (
 // Short is how much spare capacity makes Append quick.
 const Short = 32
 
-// Append is append, except that it may also overwrite Short of dst's spare capacity.
+// Append is append, except that it may also overwrite Short of dst's spare capacity. src must not lie in that.
 func Append(dst, src []byte) []byte {
 	n := len(dst)
 	if len(src) > Short || cap(src) < Short || cap(dst)-n < Short {
 		return append(dst, src...)
 	}
-	// A copy of more than 16 bytes at once might overlap, and would be a call.
+	// A copy of more than 16 bytes at once would be a call.
 	from, to := (*[Short]byte)(src[:Short]), (*[Short]byte)(dst[n:n+Short])
-	low, high := [16]byte(from[:16]), [16]byte(from[16:])
-	*(*[16]byte)(to[:16]), *(*[16]byte)(to[16:]) = low, high
+	*(*[16]byte)(to[:16]) = [16]byte(from[:16])
+	*(*[16]byte)(to[16:]) = [16]byte(from[16:])
 	return dst[:n+len(src)]
 }
 

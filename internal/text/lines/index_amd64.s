@@ -166,12 +166,12 @@ chunk:
 	VMOVDQU8 (SI)(R8*1), Z0
 	VPCMPEQB Z5, Z0, K2
 	VPCMPEQB Z4, Z0, K3
-	KMOVQ    (R13), K4
-	ADDQ     $8, R13
-	KANDNQ   K3, K4, K3
-	KORQ     K2, K3, K3
 	KMOVQ    K2, R9
 	KMOVQ    K3, R10
+	MOVQ     (R13), AX
+	ADDQ     $8, R13
+	ANDNQ    R10, AX, R10
+	ORQ      R9, R10
 
 	PEXTQ        R10, R9, R9 // which of the chunk's marks are ends
 	KMOVQ        R9, K1
@@ -181,7 +181,7 @@ chunk:
 	ADDQ         AX, R11
 	SPREAD(Z3, moreEnds)
 
-	KMOVQ        K3, K1
+	KMOVQ        R10, K1
 	VPBROADCASTD R8, Z3
 	LEAQ         (DI)(BX*4), R12
 	POPCNTQ      R10, AX
