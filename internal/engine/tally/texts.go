@@ -40,7 +40,8 @@ func (t *Table) findTexts(keys [][]byte) {
 	for row, at := range t.found {
 		next[row] = uint32(slots[at])
 	}
-	offheap.Prefetch(t.arena, next, min(textHeader+len(keys[0]), offheap.Padding))
+	compared := max(len(keys[0]), fastbytes.Short) // compareShort reads past the end of a shorter key
+	offheap.Prefetch(t.arena, next, min(textHeader+compared, offheap.Padding))
 	for _, row := range searching[:compareShort(keys, t.arena, next, searching)] {
 		t.found[row] = t.findText(keys[row], t.tags[row], t.found[row])
 	}
