@@ -49,7 +49,7 @@ func (r *rowReader) readText(part int, cell []byte) (text []byte, problem string
 	case bytes.IndexByte(cell, '\t') >= 0:
 		return nil, "holds a tab, which a key cannot"
 	case r.IsCompound() && holdsJoiner(cell):
-		return nil, "holds a control byte, which a compound key cannot"
+		return nil, "holds the byte 0x00 or 0x01, which a compound key cannot"
 	case r.Encoding != nil && bytes.Contains(cell, replacement): // different keys would become one
 		return nil, notDecoded
 	}
