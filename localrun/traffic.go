@@ -13,10 +13,10 @@ import (
 	"keyroute/internal/cli"
 	"keyroute/internal/cli/jobflags"
 	"keyroute/internal/cli/report"
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/engine/output"
 	"keyroute/internal/engine/record"
 	"keyroute/internal/hadoop/partition"
-	"keyroute/internal/hadoop/uri"
 	"keyroute/internal/process"
 	"keyroute/internal/routing/rules"
 	"keyroute/internal/traffic"
@@ -161,7 +161,7 @@ func readTrafficFlags(c *urfave.Context, job *inprocess.Job) (err error) {
 		return process.Usagef("--names writes a file for each group: give --rules, and neither --reducers nor --by-group")
 	case byGroup && job.Reducers > 1:
 		return process.Usagef("--by-group writes one file: drop --reducers")
-	case job.Rejects != "" && uri.Dir(job.Rejects) == uri.Clean(c.String("output")):
+	case job.Rejects != "" && fspath.Dir(job.Rejects) == fspath.Clean(c.String("output")):
 		return process.Usagef("--rejects must be outside --output, so that it is kept when the job fails")
 	}
 	if job.Rules, err = jobflags.FinishRows(c, &job.Options); err != nil {

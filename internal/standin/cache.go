@@ -12,9 +12,9 @@ import (
 	"syscall"
 	"time"
 
-	"golang.org/x/sys/unix"
+	"keyroute/internal/disk/fspath"
 
-	"keyroute/internal/hadoop/uri"
+	"golang.org/x/sys/unix"
 )
 
 // This file keeps the homes of localrun exec, in the user's cache.
@@ -36,7 +36,7 @@ func cachedHome(settings Settings) (home, error) {
 	}
 	hash := sha256.Sum256(append([]byte(self), encoded...))
 	for number := 0; ; number++ {
-		h := home(uri.Join(parent, fmt.Sprintf("%x-%d", hash[:8], number)))
+		h := home(fspath.Join(parent, fmt.Sprintf("%x-%d", hash[:8], number)))
 		l := h.layoutFor(self, encoded)
 		if _, err := os.Lstat(string(h)); err != nil {
 			removeUnused(parent)
@@ -53,10 +53,10 @@ func cachedHome(settings Settings) (home, error) {
 // homesFolder returns a folder of the user's own: in the cache, or else in the temporary folder.
 func homesFolder() (string, error) {
 	cache, err := os.UserCacheDir()
-	if folder := uri.Join(cache, "keyroute/homes"); err == nil && !strings.Contains(folder, ":") && os.MkdirAll(folder, 0o700) == nil && unix.Access(folder, unix.W_OK) == nil {
+	if folder := fspath.Join(cache, "keyroute/homes"); err == nil && !strings.Contains(folder, ":") && os.MkdirAll(folder, 0o700) == nil && unix.Access(folder, unix.W_OK) == nil {
 		return folder, nil
 	}
-	folder, err := uri.Absolute(uri.Join(os.TempDir(), fmt.Sprint("keyroute-homes-", os.Getuid())))
+	folder, err := fspath.Absolute(fspath.Join(os.TempDir(), fmt.Sprint("keyroute-homes-", os.Getuid())))
 	if err = cmp.Or(err, os.MkdirAll(folder, 0o700)); err != nil {
 		return "", err
 	}
@@ -73,14 +73,14 @@ func removeUnused(parent string) {
 	entries, _ := os.ReadDir(parent) // what is not removed only takes space
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > keptFor {
-			_ = os.RemoveAll(uri.Join(parent, entry.Name()))
+			_ = os.RemoveAll(fspath.Join(parent, entry.Name()))
 		}
 	}
 }
 
 // create makes the home appear whole. Another run may do so first.
 func (h home) create(l layout) error {
-	draft, err := os.MkdirTemp(uri.Dir(string(h)), "draft-")
+	draft, err := os.MkdirTemp(fspath.Dir(string(h)), "draft-")
 	if err != nil {
 		return err
 	}
@@ -97,10 +97,10 @@ func (h home) create(l layout) error {
 func (h home) write(l layout) error {
 	var errs []error
 	for name, text := range l.files {
-		errs = append(errs, os.MkdirAll(uri.Dir(h.join(name)), 0o777), os.WriteFile(h.join(name), []byte(text), 0o666))
+		errs = append(errs, os.MkdirAll(fspath.Dir(h.join(name)), 0o777), os.WriteFile(h.join(name), []byte(text), 0o666))
 	}
 	for name, target := range l.links {
-		errs = append(errs, os.MkdirAll(uri.Dir(h.join(name)), 0o777), os.Symlink(target, h.join(name)))
+		errs = append(errs, os.MkdirAll(fspath.Dir(h.join(name)), 0o777), os.Symlink(target, h.join(name)))
 	}
 	return errors.Join(errs...)
 }

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/hadoop/program"
-	"keyroute/internal/hadoop/uri"
 )
 
 // version is the release of Hadoop that the stand-in is tested against.
@@ -42,7 +42,7 @@ const runVariable = "KEYROUTE_HOME"
 // home is the absolute path of a HADOOP_HOME.
 type home string
 
-func (h home) join(name string) string { return uri.Join(string(h), name) }
+func (h home) join(name string) string { return fspath.Join(string(h), name) }
 
 // resolve starts a relative path from the home.
 func (h home) resolve(path string) string {
@@ -89,7 +89,7 @@ func (h home) variables() map[string]string {
 // javaHome satisfies a script that insists on JAVA_HOME. Where there is a Java, other tools will follow the variable to it.
 func (h home) javaHome() string {
 	if java, err := program.OnPath("java", os.Getenv("PATH")); err == nil {
-		if folder := uri.Dir(uri.Dir(uri.WithoutLinks(java))); program.IsFile(uri.Join(folder, "release")) || program.IsFile(uri.Join(folder, "../release")) {
+		if folder := fspath.Dir(fspath.Dir(fspath.WithoutLinks(java))); program.IsFile(fspath.Join(folder, "release")) || program.IsFile(fspath.Join(folder, "../release")) {
 			return folder
 		}
 	}
@@ -117,7 +117,7 @@ func (h home) export() error {
 }
 
 // homeAround returns the home that has a command's file in its bin or sbin.
-func homeAround(file string) home { return home(uri.Join(uri.Dir(file), "..")) }
+func homeAround(file string) home { return home(fspath.Join(fspath.Dir(file), "..")) }
 
 // homeOf returns the home that a command belongs to, and its settings.
 func homeOf(command string) (h home, settings Settings, err error) {
@@ -126,7 +126,7 @@ func homeOf(command string) (h home, settings Settings, err error) {
 	if settings, err = h.readSettings(); err != nil {
 		// An installed home has its own copy of this program, so it is found through any link to a command.
 		self, _ := os.Executable()
-		h = homeAround(uri.WithoutLinks(self))
+		h = homeAround(fspath.WithoutLinks(self))
 		settings, err = h.readSettings()
 	}
 	if err != nil {

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"keyroute/internal/hadoop/uri"
+	"keyroute/internal/disk/fspath"
 )
 
 // Places that only an installed home has.
@@ -28,7 +28,7 @@ const (
 // Install lays out a lasting home in dir, or brings one up to date. Its HDFS is folder.
 // Without a folder, a home keeps the HDFS that it has, and a new one gets one inside.
 func Install(dir, folder string) (settings Settings, err error) {
-	if dir, err = uri.Absolute(dir); err != nil {
+	if dir, err = fspath.Absolute(dir); err != nil {
 		return settings, err
 	}
 	if strings.Contains(dir, ":") {
@@ -38,7 +38,7 @@ func Install(dir, folder string) (settings Settings, err error) {
 	earlier, _ := h.readSettings() // there may be none
 	settings = Settings{Folder: cmp.Or(earlier.Folder, ownFolder), IsInstalled: true}
 	if folder != "" {
-		if settings.Folder, err = uri.Absolute(folder); err != nil {
+		if settings.Folder, err = fspath.Absolute(folder); err != nil {
 			return settings, err
 		}
 	}
@@ -145,7 +145,7 @@ func (h home) replace(l layout, written map[string][]string) error {
 	err = cmp.Or(err, draft.write(l), os.Chmod(draft.join(ownProgram), 0o755))
 	for _, name := range names {
 		if err == nil {
-			err = cmp.Or(os.MkdirAll(uri.Dir(h.join(name)), 0o777), os.Rename(draft.join(name), h.join(name)))
+			err = cmp.Or(os.MkdirAll(fspath.Dir(h.join(name)), 0o777), os.Rename(draft.join(name), h.join(name)))
 		}
 	}
 	return err

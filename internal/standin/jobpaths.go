@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/hadoop/jobconf"
 	"keyroute/internal/hadoop/uri"
 	"keyroute/internal/standin/hdfs"
@@ -33,7 +34,7 @@ func (j *jobPaths) onDisk(p hdfs.Path) (string, error) {
 
 // uri returns the URI by which a cluster would show a path on disk.
 func (j *jobPaths) uri(onDisk string) string {
-	for above := onDisk; above != uri.Dir(above); above = uri.Dir(above) {
+	for above := onDisk; above != fspath.Dir(above); above = fspath.Dir(above) {
 		if uri, named := j.uris[above]; named {
 			return strings.TrimSuffix(uri, "/") + onDisk[len(above):]
 		}

@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/engine/machine"
 	"keyroute/internal/hadoop/jobconf"
 	"keyroute/internal/hadoop/property"
@@ -127,7 +128,7 @@ func (c *client) launch(launcher string, args []string) (status int, err error) 
 func (c *client) configure(options jobconf.Options) error {
 	var siteFiles []string
 	for _, name := range []string{"core-site.xml", "mapred-site.xml"} {
-		file := uri.Join(c.confDir, name)
+		file := fspath.Join(c.confDir, name)
 		// The guard's own file sets nothing for us, and is read again at each step that needs a property.
 		if text, err := os.ReadFile(file); !errors.Is(err, fs.ErrNotExist) && c.confDir != "" && string(text) != noFileSystem {
 			siteFiles = append(siteFiles, file)

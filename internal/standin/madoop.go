@@ -10,12 +10,12 @@ import (
 	"strconv"
 	"strings"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/engine/input"
 	"keyroute/internal/hadoop/jobconf"
 	"keyroute/internal/hadoop/partition"
 	"keyroute/internal/hadoop/program"
 	"keyroute/internal/hadoop/property"
-	"keyroute/internal/hadoop/uri"
 	"keyroute/internal/streaming"
 	"keyroute/internal/streaming/check"
 )
@@ -83,7 +83,7 @@ func madoopInput(path string) ([]input.File, error) {
 	if entries, err := os.ReadDir(path); err == nil {
 		paths = nil
 		for _, entry := range entries {
-			paths = append(paths, uri.Join(path, entry.Name()))
+			paths = append(paths, fspath.Join(path, entry.Name()))
 		}
 		paths = slices.DeleteFunc(paths, func(path string) bool { return !program.IsFile(path) })
 	}

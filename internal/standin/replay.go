@@ -4,8 +4,8 @@ import (
 	"os"
 	"slices"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/engine/record"
-	"keyroute/internal/hadoop/uri"
 	"keyroute/internal/streaming/replay"
 )
 
@@ -33,7 +33,7 @@ func (s *submission) replayWords(attempt string) []string {
 		words = append(words[:3], "--local")
 	}
 	for _, mount := range s.settings.Mounts {
-		words = append(words, "--mount", mount.Dir+":"+s.namespace.Rename(uri.Join(s.settings.Folder, mount.Point)))
+		words = append(words, "--mount", mount.Dir+":"+s.namespace.Rename(fspath.Join(s.settings.Folder, mount.Point)))
 	}
 	if s.settings.Check {
 		words = append(words, "--check")

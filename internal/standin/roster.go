@@ -7,9 +7,9 @@ import (
 	"os"
 	"strings"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/engine/record"
 	"keyroute/internal/hadoop/program"
-	"keyroute/internal/hadoop/uri"
 	"keyroute/internal/standin/hdfs"
 	"keyroute/internal/standin/history"
 
@@ -29,7 +29,7 @@ func newRoster() (roster, error) {
 	if err != nil {
 		return roster{}, err
 	}
-	path, err := uri.Absolute(file.Name())
+	path, err := fspath.Absolute(file.Name())
 	return roster{file}, cmp.Or(err, os.Setenv(rosterVariable, path))
 }
 

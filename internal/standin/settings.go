@@ -7,8 +7,8 @@ import (
 	"os"
 	"os/user"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/engine"
-	"keyroute/internal/hadoop/uri"
 	"keyroute/internal/standin/hdfs"
 )
 
@@ -60,12 +60,12 @@ func (s *Settings) makeFolder() (err error) {
 		return nil
 	}
 	if err = os.MkdirAll(s.Folder, 0o777); err == nil {
-		s.Folder, err = uri.Absolute(s.Folder)
+		s.Folder, err = fspath.Absolute(s.Folder)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot create the folder that stands for HDFS; choose another with --hdfs: %w", err)
 	}
-	s.Folder = uri.WithoutLinks(s.Folder)
+	s.Folder = fspath.WithoutLinks(s.Folder)
 	return nil
 }
 

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"syscall"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/hadoop/program"
-	"keyroute/internal/hadoop/uri"
 	"keyroute/internal/text/lazy"
 )
 
@@ -73,7 +73,7 @@ func MissingHome(command []string) string {
 		if slash := strings.Index(folder, "/"); slash > 0 {
 			folder = os.Getenv("HOME") + folder[slash:]
 		}
-		if !program.IsFile(uri.Join(folder, "bin/hadoop")) {
+		if !program.IsFile(fspath.Join(folder, "bin/hadoop")) {
 			return folder
 		}
 	}

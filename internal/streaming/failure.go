@@ -8,10 +8,10 @@ import (
 	"strings"
 	"syscall"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/engine/record"
 	"keyroute/internal/hadoop/jobconf"
 	"keyroute/internal/hadoop/property"
-	"keyroute/internal/hadoop/uri"
 	"keyroute/internal/streaming/child"
 	"keyroute/internal/text/lines"
 	"keyroute/internal/text/quote"
@@ -38,7 +38,7 @@ func (e *TaskError) Error() string { return e.message }
 // ReplayCommand returns the line for a shell that runs words, a replay of the task, from the current folder.
 // It returns "" if the task cannot be replayed.
 func (e *TaskError) ReplayCommand(words []string) string {
-	dir, dirErr := uri.Absolute(".")
+	dir, dirErr := fspath.Absolute(".")
 	self, selfErr := os.Executable()
 	if !e.replayable || dirErr != nil || selfErr != nil {
 		return ""

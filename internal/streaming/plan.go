@@ -8,11 +8,11 @@ import (
 	"sync"
 	"time"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/engine"
 	"keyroute/internal/engine/input"
 	"keyroute/internal/hadoop/jobconf"
 	"keyroute/internal/hadoop/program"
-	"keyroute/internal/hadoop/uri"
 	"keyroute/internal/routing/wrapper"
 	"keyroute/internal/streaming/diagnose"
 	"keyroute/internal/streaming/splits"
@@ -126,7 +126,7 @@ func (p *Plan) Stream() string {
 
 // uri returns the name by which tasks know a local path.
 func (p *Plan) uri(path string) string {
-	if absolute, err := uri.Absolute(path); err == nil {
+	if absolute, err := fspath.Absolute(path); err == nil {
 		path = absolute
 	}
 	if p.request.URI != nil {

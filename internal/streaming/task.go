@@ -10,11 +10,11 @@ import (
 	"strconv"
 	"strings"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/engine/record"
 	"keyroute/internal/hadoop/counter"
 	"keyroute/internal/hadoop/jobconf"
 	"keyroute/internal/hadoop/property"
-	"keyroute/internal/hadoop/uri"
 	"keyroute/internal/streaming/splits"
 )
 
@@ -88,7 +88,7 @@ func (t *task) createKept(suffix string) (io.WriteCloser, error) {
 	if t.run.keepDir == "" {
 		return notKept{io.Discard}, nil
 	}
-	return os.Create(uri.Join(t.run.keepDir, fmt.Sprintf("%s-%05d.%s", t.Kind, t.Number, suffix)))
+	return os.Create(fspath.Join(t.run.keepDir, fmt.Sprintf("%s-%05d.%s", t.Kind, t.Number, suffix)))
 }
 
 type notKept struct{ io.Writer }

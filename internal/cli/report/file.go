@@ -11,8 +11,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"keyroute/internal/cli/report/page"
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/engine/record"
-	"keyroute/internal/hadoop/uri"
 )
 
 // File is the path that -report names. The empty one asks for no report.
@@ -23,7 +23,7 @@ func (f File) CheckWritable() error {
 	path := string(f)
 	err := unix.Access(path, unix.W_OK)
 	if os.IsNotExist(err) {
-		err = unix.Access(uri.Dir(path), unix.W_OK)
+		err = unix.Access(fspath.Dir(path), unix.W_OK)
 	} else if info, statErr := os.Stat(path); statErr == nil && info.IsDir() {
 		err = unix.EISDIR
 	}

@@ -7,8 +7,8 @@ import (
 	"os"
 	"slices"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/hadoop/glob"
-	"keyroute/internal/hadoop/uri"
 )
 
 // File is one input file.
@@ -92,7 +92,7 @@ func List(paths []string, nested Nested) ([]File, error) {
 		children, err := os.ReadDir(path)
 		for _, child := range children {
 			if err == nil && !glob.Hidden(child.Name()) {
-				err = add(uri.Join(path, child.Name()), true)
+				err = add(fspath.Join(path, child.Name()), true)
 			}
 		}
 		return err
@@ -126,9 +126,9 @@ func Within(path string, files []File) string {
 		if !target.IsDir() {
 			continue
 		}
-		absolute, _ := uri.Absolute(file.Path) // it has been opened
-		for above := uri.WithoutLinks(absolute); above != uri.Dir(above); {
-			above = uri.Dir(above)
+		absolute, _ := fspath.Absolute(file.Path) // it has been opened
+		for above := fspath.WithoutLinks(absolute); above != fspath.Dir(above); {
+			above = fspath.Dir(above)
 			if info, err := os.Stat(above); err == nil && os.SameFile(info, target) {
 				return file.Path
 			}

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"syscall"
 
-	"golang.org/x/sync/errgroup"
+	"keyroute/internal/disk/fspath"
 
-	"keyroute/internal/hadoop/uri"
+	"golang.org/x/sync/errgroup"
 )
 
 // A task may write side files to a folder of its attempt. They join the output when the task succeeds.
@@ -22,9 +22,9 @@ const temporary = "_temporary"
 // AttemptDir returns the folder for an attempt's side files.
 func (f *Folder) AttemptDir(attempt string) string {
 	if f.claimed {
-		return uri.Join(f.target, temporary+"/1/"+temporary+"/"+attempt)
+		return fspath.Join(f.target, temporary+"/1/"+temporary+"/"+attempt)
 	}
-	return uri.Join(f.stage, "_"+attempt) // hidden from globs
+	return fspath.Join(f.stage, "_"+attempt) // hidden from globs
 }
 
 // Attempt calls run. If that succeeds, it moves the attempt's side files, if it has a folder, to the output.
@@ -68,7 +68,7 @@ func syncTree(dir string) error {
 
 // takeOver moves into the stage what tasks have put straight into the claimed folder.
 func (f *Folder) takeOver() error {
-	if err := os.RemoveAll(uri.Join(f.target, temporary)); err != nil {
+	if err := os.RemoveAll(fspath.Join(f.target, temporary)); err != nil {
 		return err
 	}
 	return moveInto(f.target, f.Dir(), nil)
@@ -82,7 +82,7 @@ func moveInto(from, to string, replaced func(path string)) error {
 		return nil
 	}
 	for _, entry := range entries {
-		source, target := uri.Join(from, entry.Name()), uri.Join(to, entry.Name())
+		source, target := fspath.Join(from, entry.Name()), fspath.Join(to, entry.Name())
 		switch there, absent := os.Lstat(target); {
 		case err != nil:
 		case absent == nil && there.IsDir() && entry.IsDir():

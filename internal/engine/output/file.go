@@ -7,7 +7,7 @@ import (
 	"io/fs"
 	"os"
 
-	"keyroute/internal/hadoop/uri"
+	"keyroute/internal/disk/fspath"
 )
 
 // writebackEvery starts the disk early, so that the final sync has little left to wait for.
@@ -25,7 +25,7 @@ type File struct {
 func (f *Folder) Append(name string) (*File, error) {
 	w := &File{folder: f, name: name}
 	var err error
-	if w.file, err = os.OpenFile(uri.Join(f.Dir(), name), os.O_WRONLY|os.O_CREATE, 0o666); err == nil {
+	if w.file, err = os.OpenFile(fspath.Join(f.Dir(), name), os.O_WRONLY|os.O_CREATE, 0o666); err == nil {
 		w.size, err = w.file.Seek(0, io.SeekEnd)
 		w.writeback = w.size &^ (writebackEvery - 1)
 	}
@@ -68,5 +68,5 @@ func (w *File) explain(err error) error {
 	if w.folder.target == "" {
 		return fmt.Errorf("cannot write %s to the temporary folder; free some space or set TMPDIR: %w", w.name, err)
 	}
-	return fmt.Errorf("cannot write %s: %w", uri.Join(w.folder.name, w.name), err)
+	return fmt.Errorf("cannot write %s: %w", fspath.Join(w.folder.name, w.name), err)
 }

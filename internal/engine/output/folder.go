@@ -16,7 +16,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"keyroute/internal/hadoop/uri"
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/process"
 )
 
@@ -71,14 +71,14 @@ func (c Claim) stage(path string) (f *Folder, err error) {
 	}
 	near := os.TempDir()
 	if path != "" {
-		if f.target, err = uri.Absolute(path); err != nil {
+		if f.target, err = fspath.Absolute(path); err != nil {
 			return nil, err
 		}
 		if _, err := os.Lstat(f.target); err == nil {
 			return nil, ExistsError{f.name}
 		}
 		// Missing parents are made only on success.
-		for near = uri.Dir(f.target); ; near = uri.Dir(near) {
+		for near = fspath.Dir(f.target); ; near = fspath.Dir(near) {
 			if _, err := os.Stat(near); !errors.Is(err, fs.ErrNotExist) {
 				break
 			}
@@ -102,14 +102,14 @@ func (c Claim) stage(path string) (f *Folder, err error) {
 }
 
 func (f *Folder) claim() error {
-	if err := os.MkdirAll(uri.Dir(f.target), 0o777); err != nil {
+	if err := os.MkdirAll(fspath.Dir(f.target), 0o777); err != nil {
 		return err
 	}
 	if err := os.Mkdir(f.target, 0o777); err != nil {
 		return err
 	}
 	f.claimed = true
-	return os.Mkdir(uri.Join(f.target, temporary), 0o777)
+	return os.Mkdir(fspath.Join(f.target, temporary), 0o777)
 }
 
 // ExistsError reports an output folder that is there already.
@@ -120,13 +120,13 @@ func (e ExistsError) Error() string {
 }
 
 // Dir returns where the files are until they are published.
-func (f *Folder) Dir() string { return uri.Join(f.stage, "_output") }
+func (f *Folder) Dir() string { return fspath.Join(f.stage, "_output") }
 
 func (f *Folder) discard() {
 	_ = f.closing.Wait() // the files are about to go
 	_ = os.RemoveAll(f.stage)
 	if f.claimed {
-		_ = os.RemoveAll(uri.Join(f.target, temporary))
+		_ = os.RemoveAll(fspath.Join(f.target, temporary))
 		_ = os.Remove(f.target) // unless it holds more
 	}
 }
@@ -138,13 +138,13 @@ func (f *Folder) publish() error {
 			return f.publishError(err)
 		}
 	}
-	if err := os.WriteFile(uri.Join(f.Dir(), "_SUCCESS"), nil, 0o666); err != nil {
+	if err := os.WriteFile(fspath.Join(f.Dir(), "_SUCCESS"), nil, 0o666); err != nil {
 		return f.publishError(err)
 	}
 	if err := syncPath(f.Dir()); err != nil {
 		return f.publishError(err)
 	}
-	parent := uri.Dir(f.target)
+	parent := fspath.Dir(f.target)
 	if err := os.MkdirAll(parent, 0o777); err != nil {
 		return f.publishError(err)
 	}

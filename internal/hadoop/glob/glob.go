@@ -13,6 +13,7 @@ import (
 	"slices"
 	"syscall"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/hadoop/uri"
 	"keyroute/internal/text/lazy"
 )
@@ -60,10 +61,10 @@ func ParseLocal(text string, anyDepth bool) ([]Pattern, error) {
 	return parse(text, cleanLocal, false)
 }
 
-// cleanLocal is uri.Clean for a pattern. A link may lead to a name that has wildcards in it.
+// cleanLocal is fspath.Clean for a pattern. A link may lead to a name that has wildcards in it.
 func cleanLocal(text string) string {
 	literal := literalFolders().FindString(text)
-	return path.Join(Escape(uri.Clean(unescape(literal))), text[len(literal):])
+	return path.Join(Escape(fspath.Clean(unescape(literal))), text[len(literal):])
 }
 
 // literalFolders matches the folders before a pattern's first wildcard.

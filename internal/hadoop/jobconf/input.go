@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/hadoop/glob"
 	"keyroute/internal/hadoop/property"
 	"keyroute/internal/hadoop/uri"
@@ -123,7 +124,7 @@ func (in *Input) InputDir(qualify func(pattern string) string) string {
 func localURI(location string) string {
 	path, err := uri.LocalPath(location)
 	if err == nil {
-		path, err = uri.Absolute(path)
+		path, err = fspath.Absolute(path)
 	}
 	if err != nil {
 		return location

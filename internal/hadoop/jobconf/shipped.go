@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/hadoop/uri"
 )
 
@@ -97,7 +98,7 @@ func (s Shipment) find(locate Locator) (item ShippedFile, err error) {
 	if item.Path, err = locate(s); err != nil {
 		return item, err
 	}
-	item.Path, err = uri.Absolute(item.Path)
+	item.Path, err = fspath.Absolute(item.Path)
 	item.Name = path.Clean(cmp.Or(s.Alias, filepath.Base(item.Path)))
 	item.Unpack = strings.Contains(strings.ToLower(s.Option), "archive")
 	return item, err

@@ -10,7 +10,7 @@ import (
 	"regexp"
 	"strings"
 
-	"keyroute/internal/hadoop/uri"
+	"keyroute/internal/disk/fspath"
 )
 
 // Program is where a command's first word leads.
@@ -26,7 +26,7 @@ var ErrNotFound = errors.New("it is not in the task's folder or on PATH: install
 // Find looks in the task's folder, and then on the task's PATH. The folder "" is the current one.
 func Find(name, taskDir, searchPath string) (Program, error) {
 	isRelative := !filepath.IsAbs(name)
-	if isRelative && IsFile(uri.Join(taskDir, name)) {
+	if isRelative && IsFile(fspath.Join(taskDir, name)) {
 		return Program{File: name, InTaskDir: true}, nil
 	}
 	if isRelative && strings.Contains(name, "/") {
@@ -46,7 +46,7 @@ func OnPath(name, searchPath string) (path string, err error) {
 		folders = []string{""}
 	}
 	for _, folder := range folders {
-		if path, err = uri.Absolute(uri.Join(folder, name)); err == nil {
+		if path, err = fspath.Absolute(fspath.Join(folder, name)); err == nil {
 			_, err = exec.LookPath(path)
 		}
 		if err == nil || len(folders) == 1 && folder == "" {
@@ -61,7 +61,7 @@ func (p Program) Path(taskDir string) string {
 	if !p.InTaskDir {
 		return p.File
 	}
-	path, _ := uri.Absolute(uri.Join(taskDir, p.File)) // if this fails, so will the start
+	path, _ := fspath.Absolute(fspath.Join(taskDir, p.File)) // if this fails, so will the start
 	return path
 }
 

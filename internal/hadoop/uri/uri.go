@@ -1,16 +1,9 @@
-// Package uri reads the locations that users give: paths, and the URIs that Hadoop takes in their place.
-//
-// Package filepath takes link/.. for the folder that holds the link. To the kernel it is the parent
-// of the link's target, which is another folder with other files. So paths are cleaned only here.
+// Package uri reads the URIs that Hadoop takes in place of paths.
 package uri
 
 import (
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"strings"
-	"syscall"
 )
 
 // LocalPath returns the path that a path or file: URI names. Other file systems are refused.
@@ -23,50 +16,4 @@ func LocalPath(location string) (string, error) {
 		return "", fmt.Errorf("%s: %s:// needs a cluster; copy the files here, or run the job on Hadoop", location, scheme)
 	}
 	return "/" + strings.TrimLeft(strings.TrimPrefix(path, "/localhost/"), "/"), nil
-}
-
-// Clean returns a shorter path to the same file. It resolves only the links that .. follows.
-func Clean(path string) string {
-	for at := 0; ; at += len("/..") {
-		next := strings.Index(path[at:]+"/", "/../")
-		if next < 0 {
-			return filepath.Clean(path)
-		}
-		at += next
-		before := filepath.Clean(path[:at])
-		if info, err := os.Lstat(before); at == 0 || err != nil || info.Mode()&fs.ModeSymlink == 0 {
-			continue
-		}
-		if target, err := filepath.EvalSymlinks(before); err == nil {
-			path, at = target+path[at:], len(target)
-		}
-	}
-}
-
-// Join returns the path of name in a folder. The folder "" is the current one.
-func Join(folder, name string) string {
-	if folder == "" {
-		return Clean(name)
-	}
-	return Clean(folder + "/" + name)
-}
-
-// Dir returns the folder that holds path.
-func Dir(path string) string { return filepath.Dir(Clean(path)) }
-
-// Absolute starts a relative path from the real current folder, not from the way by which that was entered.
-func Absolute(path string) (string, error) {
-	if path = Clean(path); filepath.IsAbs(path) {
-		return path, nil
-	}
-	folder, err := syscall.Getwd()
-	return filepath.Join(folder, path), err
-}
-
-// WithoutLinks resolves the links in as much of an absolute path as exists.
-func WithoutLinks(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return filepath.Join(WithoutLinks(filepath.Dir(path)), filepath.Base(path))
 }

@@ -9,10 +9,10 @@ import (
 	"regexp"
 	"slices"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/hadoop/codec"
 	"keyroute/internal/hadoop/jobconf"
 	"keyroute/internal/hadoop/property"
-	"keyroute/internal/hadoop/uri"
 	"keyroute/internal/routing/rules"
 )
 
@@ -57,7 +57,7 @@ func (j *job) runsLocally() bool {
 
 // shipFile adds a file to -files under name, and returns the word by which a task finds it.
 func (j *job) shipFile(path, name string, inPlace bool) (string, error) {
-	path, err := uri.Absolute(path)
+	path, err := fspath.Absolute(path)
 	if err != nil {
 		return "", err
 	}
@@ -94,7 +94,7 @@ func contentName(path, stem string) (string, error) {
 // copyFolder returns a folder with a plain path: one in the user's cache, or else a new temporary one.
 func copyFolder() (string, error) {
 	cache, err := os.UserCacheDir()
-	folder := uri.Join(cache, "keyroute/shipped")
+	folder := fspath.Join(cache, "keyroute/shipped")
 	if err == nil && isPlain(folder) && os.MkdirAll(folder, 0o700) == nil {
 		return folder, nil
 	}
@@ -111,7 +111,7 @@ func plainCopy(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	target := uri.Join(folder, name)
+	target := fspath.Join(folder, name)
 	if _, err := os.Stat(target); err == nil {
 		return target, nil
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/hadoop/program"
 	"keyroute/internal/hadoop/property"
 	"keyroute/internal/hadoop/uri"
@@ -53,7 +54,7 @@ func NewOutput() (*Output, error) {
 	}
 	stage, err := os.MkdirTemp(parent, "keyroute-tree-")
 	firstStep, _, _ := strings.Cut(below, "/")
-	return &Output{Dir: uri.Join(stage, "tree/"+below), stage: stage, jobDir: jobDir, firstStep: firstStep}, err
+	return &Output{Dir: fspath.Join(stage, "tree/"+below), stage: stage, jobDir: jobDir, firstStep: firstStep}, err
 }
 
 // jobFile holds the job's settings in a YARN container.
@@ -77,7 +78,7 @@ func (o *Output) Upload(t *Tree) error {
 	if !t.isASCII() {
 		// A JVM without a UTF-8 locale passes over such names in silence. This way it finds no source at all.
 		source = "tree-é"
-		if err := os.Rename(uri.Join(o.stage, "tree"), uri.Join(o.stage, source)); err != nil {
+		if err := os.Rename(fspath.Join(o.stage, "tree"), fspath.Join(o.stage, source)); err != nil {
 			return err
 		}
 	}
@@ -103,9 +104,9 @@ func fileSystemShell() ([]string, error) {
 	if !inContainer() {
 		return []string{"hadoop", "fs"}, nil
 	}
-	settings, err := uri.Absolute(jobFile)
+	settings, err := fspath.Absolute(jobFile)
 	return []string{
-		uri.Join(os.Getenv("JAVA_HOME"), "bin/java"),
+		fspath.Join(os.Getenv("JAVA_HOME"), "bin/java"),
 		"-Xmx256m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", // it shares the container's memory, and runs briefly
 		"org.apache.hadoop.fs.FsShell", "-conf", settings,
 	}, err

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/hadoop/codec"
-	"keyroute/internal/hadoop/uri"
 	"keyroute/internal/text/fastbytes"
 )
 
@@ -118,7 +118,7 @@ func (t *Tree) release(f *file) (err error) {
 	return err
 }
 
-func (t *Tree) path(f *file) string { return uri.Join(uri.Join(t.Root, f.folder), t.FileName) }
+func (t *Tree) path(f *file) string { return fspath.Join(fspath.Join(t.Root, f.folder), t.FileName) }
 
 func (t *Tree) flush(f *file) error {
 	out, err := t.open(f, t.path(f))
@@ -132,7 +132,7 @@ func (t *Tree) flush(f *file) error {
 
 func (t *Tree) open(f *file, path string) (*os.File, error) {
 	if !f.started {
-		if err := os.MkdirAll(uri.Join(t.Root, f.folder), 0o777); err != nil {
+		if err := os.MkdirAll(fspath.Join(t.Root, f.folder), 0o777); err != nil {
 			return nil, err
 		}
 	}

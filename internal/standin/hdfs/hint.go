@@ -5,8 +5,8 @@ import (
 	"path"
 	"strings"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/hadoop/glob"
-	"keyroute/internal/hadoop/uri"
 )
 
 // DefaultFolder stands for HDFS unless the user names another.
@@ -24,8 +24,8 @@ func (n *Namespace) Elsewhere(pattern string) string {
 	if user := n.userWhoFinds(p, pattern); user != "" {
 		return fmt.Sprintf("%s would be found under another user name: set HADOOP_USER_NAME=%s", pattern, user)
 	}
-	for above := n.workingDir; ; above = uri.Dir(above) {
-		folder := uri.Join(above, DefaultFolder)
+	for above := n.workingDir; ; above = fspath.Dir(above) {
+		folder := fspath.Join(above, DefaultFolder)
 		// To name a bucket would create it there.
 		if other, err := Open(folder, n.User); err == nil && p.top == "" {
 			found := splitURI(pattern).scheme != "file" && other.finds(pattern)

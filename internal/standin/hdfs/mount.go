@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"keyroute/internal/hadoop/uri"
+	"keyroute/internal/disk/fspath"
 )
 
 // On disk, a mount is only an empty folder. A link there would outlast the run, and would
@@ -31,12 +31,12 @@ func (n *Namespace) NewMount(text string) (Mount, error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return Mount{}, fmt.Errorf("%s, before the first colon, is no folder", dir)
 	}
-	dir, err := uri.Absolute(dir)
+	dir, err := fspath.Absolute(dir)
 	point, pathErr := n.Path(name)
 	if err = cmp.Or(err, pathErr); err != nil {
 		return Mount{}, err
 	}
-	mount := Mount{uri.WithoutLinks(dir), point.key()}
+	mount := Mount{fspath.WithoutLinks(dir), point.key()}
 	switch _, isInMount := n.inMount(mount.Point); {
 	case point.Local || mount.Point == ".":
 		return Mount{}, errors.New("the path must be in a bucket, or in HDFS below its top")
@@ -117,14 +117,14 @@ func (d mountedDisk) refuse(name string, touched reach) error {
 		onDisk = path.Join(top, name)
 	}
 	parent := path.Dir(onDisk)
-	target := path.Join(uri.WithoutLinks(parent), path.Base(onDisk))
+	target := path.Join(fspath.WithoutLinks(parent), path.Base(onDisk))
 	if touched == throughLink {
-		target = uri.WithoutLinks(target)
+		target = fspath.WithoutLinks(target)
 	}
 	for _, mount := range d.namespace.mounts {
 		folder := mount.Dir
 		if !d.isLocal {
-			folder = uri.WithoutLinks(path.Join(top, mount.Point))
+			folder = fspath.WithoutLinks(path.Join(top, mount.Point))
 		}
 		if isWithin(target, folder) || touched == ownEntry && isWithin(folder, target) || leadsThrough(parent, folder) {
 			return fmt.Errorf("Read-only file system: --mount shows %s", mount.Dir) //nolint:staticcheck // as C words it
@@ -135,7 +135,7 @@ func (d mountedDisk) refuse(name string, touched reach) error {
 
 // leadsThrough reports whether a path enters a folder, even if a link then leads out again.
 func leadsThrough(name, folder string) bool {
-	return isWithin(uri.WithoutLinks(name), folder) || name != "/" && leadsThrough(path.Dir(name), folder)
+	return isWithin(fspath.WithoutLinks(name), folder) || name != "/" && leadsThrough(path.Dir(name), folder)
 }
 
 // reading returns the disk that has a name, and the name there.

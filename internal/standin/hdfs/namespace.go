@@ -11,7 +11,7 @@ import (
 	"path"
 	"strings"
 
-	"keyroute/internal/hadoop/uri"
+	"keyroute/internal/disk/fspath"
 )
 
 // Authority is the host and port of HDFS, where a path names none.
@@ -49,7 +49,7 @@ var bucketStores = map[string]string{"s3": "s3", "s3a": "s3", "s3n": "s3", "gs":
 // Open returns the namespace whose HDFS is folder, an absolute path. Without a
 // folder it is that of standalone Hadoop, in which plain paths are local.
 func Open(folder, user string) (*Namespace, error) {
-	workingDir, err := uri.Absolute(".")
+	workingDir, err := fspath.Absolute(".")
 	if err != nil {
 		return nil, fmt.Errorf("cannot find the current folder: %w", err)
 	}

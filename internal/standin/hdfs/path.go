@@ -12,8 +12,8 @@ import (
 	"syscall"
 	"time"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/hadoop/glob"
-	"keyroute/internal/hadoop/uri"
 )
 
 // Path is a place in HDFS or on the local file system, and what was there when it was resolved.
@@ -72,7 +72,7 @@ func (p Path) IsTaken() bool { return p.Exists() && p.Info.Mode()&fs.ModeSymlink
 // IsInside reports whether p is a folder or lies below it, by whatever links either is named.
 // A local folder that only holds the HDFS folder does not count as being above what is in HDFS.
 func (p Path) IsInside(folder Path) bool {
-	for above := uri.WithoutLinks(p.OnDisk()); ; above = path.Dir(above) {
+	for above := fspath.WithoutLinks(p.OnDisk()); ; above = path.Dir(above) {
 		info, err := os.Stat(above)
 		if err == nil && os.SameFile(info, folder.Info) {
 			return true

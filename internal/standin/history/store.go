@@ -17,8 +17,8 @@ import (
 	"strings"
 	"syscall"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/engine/record"
-	"keyroute/internal/hadoop/uri"
 )
 
 // Kept is how many jobs a Store keeps.
@@ -54,7 +54,7 @@ func (s Store) Begin(job *record.Job) (id string, entry *Entry, err error) {
 	}
 }
 
-func (s Store) path(jobID string) string { return uri.Join(string(s), jobID+".json") }
+func (s Store) path(jobID string) string { return fspath.Join(string(s), jobID+".json") }
 
 // Path returns what Read takes.
 func (e *Entry) Path() string { return e.file.Name() }

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/hadoop/jobconf"
 	"keyroute/internal/hadoop/program"
-	"keyroute/internal/hadoop/uri"
 	"keyroute/internal/streaming"
 )
 
@@ -40,12 +40,12 @@ func findBasePython(p *streaming.Plan) (*basePython, error) {
 	if base == "" {
 		return b, nil
 	}
-	b.links = uri.Join(p.TempDir(), "base-python")
-	entries, err := os.ReadDir(uri.Dir(python))
+	b.links = fspath.Join(p.TempDir(), "base-python")
+	entries, err := os.ReadDir(fspath.Dir(python))
 	errs := []error{err, os.Mkdir(b.links, 0o700)}
 	for _, entry := range entries {
 		if isPython(entry.Name()) {
-			errs = append(errs, os.Symlink(base, uri.Join(b.links, entry.Name())))
+			errs = append(errs, os.Symlink(base, fspath.Join(b.links, entry.Name())))
 		}
 	}
 	return b, cmp.Or(errs...)
@@ -58,7 +58,7 @@ func (b *basePython) baseFor(path string) string {
 	if !filepath.IsAbs(path) || !isPython(filepath.Base(path)) {
 		return ""
 	}
-	virtualenv := uri.Dir(uri.Dir(path))
+	virtualenv := fspath.Dir(fspath.Dir(path))
 	base := baseOf(virtualenv)
 	if base != "" {
 		b.virtualenv = virtualenv
@@ -68,16 +68,16 @@ func (b *basePython) baseFor(path string) string {
 
 // baseOf returns the Python that a virtualenv was made from, or "" if the folder is none.
 func baseOf(virtualenv string) string {
-	config, _ := os.ReadFile(uri.Join(virtualenv, "pyvenv.cfg"))
+	config, _ := os.ReadFile(fspath.Join(virtualenv, "pyvenv.cfg"))
 	for line := range strings.Lines(string(config)) {
 		name, home, _ := strings.Cut(line, "=")
 		if strings.TrimSpace(name) != "home" {
 			continue
 		}
 		// A folder may hold several versions. Unless the virtualenv has a copy, its link says which.
-		name = filepath.Base(uri.WithoutLinks(uri.Join(virtualenv, "bin/python")))
+		name = filepath.Base(fspath.WithoutLinks(fspath.Join(virtualenv, "bin/python")))
 		for _, name := range []string{name, "python3"} {
-			if path := uri.Join(strings.TrimSpace(home), name); program.IsFile(path) {
+			if path := fspath.Join(strings.TrimSpace(home), name); program.IsFile(path) {
 				return path
 			}
 		}

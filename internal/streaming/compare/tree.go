@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/engine/input"
 	"keyroute/internal/hadoop/codec"
-	"keyroute/internal/hadoop/uri"
 )
 
 // File is a file of an output.
@@ -40,10 +40,10 @@ func Names(dir string) (names []string, err error) {
 }
 
 func appendFiles(files []File, dir, folder string) ([]File, error) {
-	entries, err := os.ReadDir(uri.Join(dir, folder))
+	entries, err := os.ReadDir(fspath.Join(dir, folder))
 	for _, entry := range entries {
 		name := path.Join(folder, entry.Name())
-		switch info, statErr := os.Stat(uri.Join(dir, name)); {
+		switch info, statErr := os.Stat(fspath.Join(dir, name)); {
 		case err != nil || statErr != nil: // a dangling link holds no lines
 		case entry.Name()[0] == '.' || slices.Contains(markers, name):
 		case info.IsDir():
@@ -127,7 +127,7 @@ func readOutput(ctx context.Context, output string, use func(name string, text i
 }
 
 func readFile(ctx context.Context, dir, name string, use func(io.Reader) error) error {
-	file, _, err := input.Stat(uri.Join(dir, name))
+	file, _, err := input.Stat(fspath.Join(dir, name))
 	if err != nil {
 		return err
 	}

@@ -10,8 +10,8 @@ import (
 	"path"
 	"slices"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/hadoop/codec"
-	"keyroute/internal/hadoop/uri"
 	"keyroute/internal/text/lines"
 )
 
@@ -27,15 +27,15 @@ func (g Golden) Update(ctx context.Context, output string, memory int) (changed 
 			return false, err
 		}
 	}
-	target, err := uri.Absolute(g.Path)
+	target, err := fspath.Absolute(g.Path)
 	if err != nil {
 		return false, err
 	}
-	target = uri.WithoutLinks(target)
-	if err := os.MkdirAll(uri.Dir(target), 0o777); err != nil {
+	target = fspath.WithoutLinks(target)
+	if err := os.MkdirAll(fspath.Dir(target), 0o777); err != nil {
 		return false, err
 	}
-	stage, err := os.MkdirTemp(uri.Dir(target), ".keyroute-stage-")
+	stage, err := os.MkdirTemp(fspath.Dir(target), ".keyroute-stage-")
 	if err != nil {
 		return false, err
 	}
@@ -48,7 +48,7 @@ func (g Golden) Update(ctx context.Context, output string, memory int) (changed 
 
 // replaceFile writes all the lines of output to target.
 func replaceFile(ctx context.Context, target, output, stage string) error {
-	draft := uri.Join(stage, "draft")
+	draft := fspath.Join(stage, "draft")
 	err := writeFile(draft, func(file io.Writer) error {
 		encoder, err := codec.Encode(target, file, 1)
 		if err != nil {
@@ -77,23 +77,23 @@ func (g Golden) replaceFolder(target, output, stage string) error {
 	old, _ := Names(target) // it may be new
 	for _, name := range old {
 		if _, stays := slices.BinarySearch(names, name); !stays && IsSideFile(name) {
-			return fmt.Errorf("%s is not in the output, and -update removes only the parts at the top of a folder: move it away, or name another folder", uri.Join(g.Path, name))
+			return fmt.Errorf("%s is not in the output, and -update removes only the parts at the top of a folder: move it away, or name another folder", fspath.Join(g.Path, name))
 		}
 	}
 	for _, name := range names {
-		if err := copyFile(uri.Join(output, name), uri.Join(stage, name)); err != nil {
+		if err := copyFile(fspath.Join(output, name), fspath.Join(stage, name)); err != nil {
 			return err
 		}
 	}
 	errs := []error{os.MkdirAll(target, 0o777)}
 	for _, name := range old {
-		folder, base := path.Split(uri.Join(target, name))
+		folder, base := path.Split(fspath.Join(target, name))
 		_ = os.Remove(folder + "." + base + ".crc") // if Hadoop left one, it would no longer hold
 		errs = append(errs, os.Remove(folder+base))
 	}
 	for _, name := range names {
-		to := uri.Join(target, name)
-		errs = append(errs, os.MkdirAll(uri.Dir(to), 0o777), os.Rename(uri.Join(stage, name), to))
+		to := fspath.Join(target, name)
+		errs = append(errs, os.MkdirAll(fspath.Dir(to), 0o777), os.Rename(fspath.Join(stage, name), to))
 	}
 	return cmp.Or(errs...)
 }
@@ -111,7 +111,7 @@ func copyFile(from, to string) error {
 }
 
 func writeFile(name string, fill func(io.Writer) error) error {
-	if err := os.MkdirAll(uri.Dir(name), 0o777); err != nil {
+	if err := os.MkdirAll(fspath.Dir(name), 0o777); err != nil {
 		return err
 	}
 	file, err := os.Create(name)

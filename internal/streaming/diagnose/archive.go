@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"keyroute/internal/hadoop/uri"
+	"keyroute/internal/disk/fspath"
 )
 
 // This file explains archives that do not unpack as their author meant.
 
 func (j *Job) taskSees(name string) bool {
-	_, err := os.Stat(uri.Join(j.Workspace.Shipped(), name))
+	_, err := os.Stat(fspath.Join(j.Workspace.Shipped(), name))
 	return err == nil
 }
 
@@ -49,7 +49,7 @@ func (j *Job) buriedModuleHint(module string) string {
 
 // folderHolding returns the folder, at the top of an archive, that holds name. It returns "" if none does.
 func (j *Job) folderHolding(archive, name string) string {
-	entries, _ := os.ReadDir(uri.Join(j.Workspace.Shipped(), archive)) // what cannot be listed gives no hint
+	entries, _ := os.ReadDir(fspath.Join(j.Workspace.Shipped(), archive)) // what cannot be listed gives no hint
 	for _, entry := range entries {
 		if folder := archive + "/" + entry.Name(); j.taskSees(folder + "/" + name) {
 			return folder

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/hadoop/jobconf"
 	"keyroute/internal/hadoop/program"
-	"keyroute/internal/hadoop/uri"
 	"keyroute/internal/routing/route"
 )
 
@@ -45,14 +45,14 @@ func (j *Job) readyProgram(words []string, searchPath string) (program.Program, 
 	if err != nil {
 		return found, err
 	}
-	if hint := j.zippedLinkHint(func(link string) bool { return link == uri.Clean(found.File) }); hint != "" {
+	if hint := j.zippedLinkHint(func(link string) bool { return link == fspath.Clean(found.File) }); hint != "" {
 		return found, errors.New(hint)
 	}
 	path := found.Path(j.taskDir())
 	if err := j.checkShebang(path, words[0]); err != nil {
 		return found, err
 	}
-	if script := scriptOf(words); script != "" && !program.IsFile(uri.Join(j.taskDir(), script)) {
+	if script := scriptOf(words); script != "" && !program.IsFile(fspath.Join(j.taskDir(), script)) {
 		return found, j.notInTaskDir("script", script)
 	}
 	if found.InTaskDir && j.taskDir() != "" && !j.Workspace.CanExecute() {
@@ -81,7 +81,7 @@ func (j *Job) PathForReplay() string {
 	standardDirs := []string{"/bin", "/usr/bin", "/usr/local/bin"}
 	for command, found := range j.Programs {
 		foundOnPath := !found.InTaskDir && !filepath.IsAbs(command.Words[0])
-		if foundOnPath && !slices.Contains(standardDirs, uri.Dir(found.File)) {
+		if foundOnPath && !slices.Contains(standardDirs, fspath.Dir(found.File)) {
 			return os.Getenv("PATH")
 		}
 	}

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/hadoop/jobconf"
 	"keyroute/internal/hadoop/program"
-	"keyroute/internal/hadoop/uri"
 	"keyroute/internal/streaming/child"
 	"keyroute/internal/text/lazy"
 	"keyroute/internal/text/lines"
@@ -57,7 +57,7 @@ func (j *Job) checkShebang(path, name string) error {
 
 // missingInterpreter returns the program that the words of a #! line need and that is not there, or "".
 func (j *Job) missingInterpreter(words []string) string {
-	inTaskDir := func(name string) bool { return program.IsFile(uri.Join(j.taskDir(), name)) }
+	inTaskDir := func(name string) bool { return program.IsFile(fspath.Join(j.taskDir(), name)) }
 	if !program.IsFile(words[0]) && !inTaskDir(words[0]) {
 		return words[0]
 	}
@@ -112,7 +112,7 @@ func (j *Job) shellScript(command *jobconf.Command) (name string, text []byte) {
 	for _, word := range words[1:] {
 		path := word
 		if !filepath.IsAbs(path) {
-			path = uri.Join(j.taskDir(), path)
+			path = fspath.Join(j.taskDir(), path)
 		}
 		if program.IsFile(path) {
 			return word, program.Start(path, size)

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/engine/input"
 	"keyroute/internal/hadoop/program"
-	"keyroute/internal/hadoop/uri"
 )
 
 // This file explains the files that a job names and that its tasks would not find on a cluster.
@@ -24,16 +24,16 @@ func wordsOf(text string) []string {
 
 // isUnshipped reports whether name is a file in the caller's folder that would not be in a task's.
 func (j *Job) isUnshipped(name string) bool {
-	return !filepath.IsAbs(name) && program.IsFile(name) && !program.IsFile(uri.Join(j.Workspace.Shipped(), name))
+	return !filepath.IsAbs(name) && program.IsFile(name) && !program.IsFile(fspath.Join(j.Workspace.Shipped(), name))
 }
 
 // shippedName returns the name under which the file at path is shipped, if a task would not find it by path.
 func (j *Job) shippedName(path string) string {
-	if filepath.IsAbs(path) || program.IsFile(uri.Join(j.Workspace.Shipped(), path)) {
+	if filepath.IsAbs(path) || program.IsFile(fspath.Join(j.Workspace.Shipped(), path)) {
 		return ""
 	}
 	for _, item := range j.Shipped {
-		if !item.Unpack && filepath.Base(item.Path) == filepath.Base(path) && item.Name != uri.Clean(path) {
+		if !item.Unpack && filepath.Base(item.Path) == filepath.Base(path) && item.Name != fspath.Clean(path) {
 			return item.Name
 		}
 	}

@@ -13,9 +13,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/hadoop/codec"
 	"keyroute/internal/hadoop/jobconf"
-	"keyroute/internal/hadoop/uri"
 )
 
 // tree writes below one folder. Through os.Root, neither .. nor a link leads out of it.
@@ -100,7 +100,7 @@ func (t tree) copy(path, name string) error {
 		err = errors.Join(err, t.root.MkdirAll(name, 0o700))
 		for _, child := range children {
 			if err == nil {
-				err = t.copy(uri.Join(path, child.Name()), uri.Join(name, child.Name()))
+				err = t.copy(fspath.Join(path, child.Name()), fspath.Join(name, child.Name()))
 			}
 		}
 		return err

@@ -16,8 +16,8 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/unix"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/hadoop/jobconf"
-	"keyroute/internal/hadoop/uri"
 )
 
 // Workspace is a job's temporary folder, which only its user can enter.
@@ -40,7 +40,7 @@ type link struct{ name, target string }
 func New(ctx context.Context, items []jobconf.ShippedFile) (*Workspace, error) {
 	dir, err := os.MkdirTemp("", "keyroute-job-")
 	if err == nil {
-		dir, err = uri.Absolute(dir)
+		dir, err = fspath.Absolute(dir)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot create a temporary folder; set TMPDIR: %w", err)
@@ -48,8 +48,8 @@ func New(ctx context.Context, items []jobconf.ShippedFile) (*Workspace, error) {
 	w := &Workspace{dir: dir}
 	w.removing.SetLimit(2) // so that little of what tasks have left is still on the disk
 	for i, item := range items {
-		own := uri.Join(dir, fmt.Sprint("filecache/", i))
-		w.links = append(w.links, link{item.Name, uri.Join(own, filepath.Base(item.Path))})
+		own := fspath.Join(dir, fmt.Sprint("filecache/", i))
+		w.links = append(w.links, link{item.Name, fspath.Join(own, filepath.Base(item.Path))})
 		if err := w.ship(ctx, item, own); err != nil {
 			w.Close()
 			if errors.Is(err, unix.ENOSPC) || errors.Is(err, unix.EDQUOT) {
@@ -71,9 +71,9 @@ func New(ctx context.Context, items []jobconf.ShippedFile) (*Workspace, error) {
 func makeLinks(dir string, links []link) error {
 	err := os.Mkdir(dir, 0o700)
 	for _, l := range links {
-		path := uri.Join(dir, l.name)
+		path := fspath.Join(dir, l.name)
 		if err == nil && strings.Contains(l.name, "/") {
-			err = os.MkdirAll(uri.Dir(path), 0o700)
+			err = os.MkdirAll(fspath.Dir(path), 0o700)
 		}
 		if err == nil {
 			err = os.Symlink(l.target, path)
@@ -86,7 +86,7 @@ func makeLinks(dir string, links []link) error {
 func (w *Workspace) Dir() string { return w.dir }
 
 // Shipped returns a folder that looks as a task's folder does before the task starts.
-func (w *Workspace) Shipped() string { return uri.Join(w.dir, "shipped") }
+func (w *Workspace) Shipped() string { return fspath.Join(w.dir, "shipped") }
 
 // CanExecute reports whether programs in the workspace can run. On a file system mounted noexec they cannot.
 func (w *Workspace) CanExecute() bool {
@@ -121,11 +121,11 @@ type Task struct{ Dir, Temp string }
 // NewTask makes a task's folder. If the task works elsewhere, it needs only a folder for temporary files.
 // A private folder is always new: a process that outlives its task is still in the old one.
 func (w *Workspace) NewTask(name string, isPrivate bool) (Task, error) {
-	dir := uri.Join(w.dir, fmt.Sprint(name, "-", w.made.Add(1))) // an earlier folder of that name may still be there
+	dir := fspath.Join(w.dir, fmt.Sprint(name, "-", w.made.Add(1))) // an earlier folder of that name may still be there
 	if !isPrivate {
 		return Task{Temp: dir}, w.temps.make(dir)
 	}
-	task := Task{dir, uri.Join(dir, "tmp")}
+	task := Task{dir, fspath.Join(dir, "tmp")}
 	err := makeLinks(dir, w.links)
 	if err == nil {
 		err = os.MkdirAll(task.Temp, 0o700)
@@ -161,7 +161,7 @@ func remove(dir string) {
 
 // Borrow links what is in dir into each task's folder, under the names that no shipped file has.
 func (w *Workspace) Borrow(dir string) error {
-	dir, err := uri.Absolute(dir)
+	dir, err := fspath.Absolute(dir)
 	if err != nil {
 		return err
 	}
@@ -170,8 +170,8 @@ func (w *Workspace) Borrow(dir string) error {
 		return err
 	}
 	for _, entry := range entries {
-		l := link{entry.Name(), uri.Join(dir, entry.Name())}
-		path := uri.Join(w.Shipped(), l.name)
+		l := link{entry.Name(), fspath.Join(dir, entry.Name())}
+		path := fspath.Join(w.Shipped(), l.name)
 		if _, err := os.Lstat(path); err == nil || l.name == "tmp" { // a task has its own tmp
 			continue
 		}

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/engine/input"
 	"keyroute/internal/hadoop/glob"
-	"keyroute/internal/hadoop/uri"
 	"keyroute/internal/traffic/rows"
 )
 
@@ -22,7 +22,7 @@ func Named(o *rows.Options, paths []string) ([]input.File, error) {
 	}
 	byFolder := map[string][]input.File{}
 	for _, file := range files {
-		folder := uri.Dir(file.Path)
+		folder := fspath.Dir(file.Path)
 		byFolder[folder] = append(byFolder[folder], file)
 	}
 	for _, folder := range slices.Sorted(maps.Keys(byFolder)) {

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/hadoop/glob"
-	"keyroute/internal/hadoop/uri"
 )
 
 // What a job writes must not destroy its input, or become the input of its next run.
@@ -50,13 +50,13 @@ const outOfReach = "put it elsewhere, or start its name with _"
 // reaches returns the pattern that would list path, if that existed.
 func (in *Input) reaches(path string) (pattern string, found bool) {
 	// Either spelling counts: a link inside an input folder is followed, and one outside may lead in.
-	absolute, err := uri.Absolute(path)
+	absolute, err := fspath.Absolute(path)
 	if err != nil {
 		return "", false // writing it will fail too
 	}
 	for _, given := range in.patterns {
 		for _, pattern := range globsOf(given) {
-			if holds(pattern, absolute) || holds(pattern, uri.WithoutLinks(absolute)) {
+			if holds(pattern, absolute) || holds(pattern, fspath.WithoutLinks(absolute)) {
 				return given, true
 			}
 		}
@@ -80,9 +80,9 @@ func globsOf(given string) (patterns []glob.Pattern) {
 func holds(pattern glob.Pattern, path string) bool {
 	base, err := os.Stat(pattern.Base)
 	var way []string
-	for ; err == nil && path != "/" && !glob.Hidden(path); path = uri.Dir(path) {
+	for ; err == nil && path != "/" && !glob.Hidden(path); path = fspath.Dir(path) {
 		way = slices.Insert(way, 0, filepath.Base(path))
-		if info, err := os.Stat(uri.Dir(path)); err == nil && os.SameFile(info, base) {
+		if info, err := os.Stat(fspath.Dir(path)); err == nil && os.SameFile(info, base) {
 			return pattern.Reaches(way)
 		}
 	}
