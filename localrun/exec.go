@@ -11,6 +11,8 @@ import (
 
 	"keyroute/internal/cli"
 	"keyroute/internal/cli/report"
+	"keyroute/internal/disk/inuse"
+	"keyroute/internal/engine/record"
 	"keyroute/internal/process"
 	"keyroute/internal/standin"
 	"keyroute/internal/standin/hdfs"
@@ -21,9 +23,9 @@ const execDescription = `Runs COMMAND, such as a job's script, with hadoop, hdfs
 PATH and in its HADOOP_HOME. They are localrun itself, and need no Java: hadoop fs
 works on a folder that stands for HDFS, and hadoop jar runs a Streaming job here.
 
-The folder lasts between runs. A summary at the end lists each job that failed or
-drew a warning. The exit status is COMMAND's; with --check or --expect, it is 1
-if COMMAND succeeds but a job or a comparison does not.
+The folder lasts between runs, unless you pass --fresh. A summary at the end lists
+each job that failed or drew a warning. The exit status is COMMAND's; with --check
+or --expect, it is 1 if COMMAND succeeds but a job or a comparison does not.
 Options come before COMMAND, and hold for each of its jobs.
 
 Example:
@@ -36,13 +38,14 @@ func execCommand() *urfave.Command {
 	return &urfave.Command{
 		Name:        "exec",
 		Usage:       "run a Hadoop job's whole script, with a folder for HDFS",
-		UsageText:   "localrun exec [--hdfs DIR | --local] [options] COMMAND...",
+		UsageText:   "localrun exec [--hdfs DIR | --fresh | --local] [options] COMMAND...",
 		Description: execDescription,
 		Flags: slices.Concat([]urfave.Flag{
 			&urfave.StringFlag{Name: "hdfs", Value: hdfs.DefaultFolder, Destination: &script.Folder, Usage: "keep HDFS in `DIR`"},
+			&urfave.BoolFlag{Name: "fresh", Destination: &script.IsFresh, DisableDefaultText: true, Usage: "use a new, empty HDFS, and remove it at the end"},
 			&urfave.BoolFlag{Name: "local", DisableDefaultText: true, Usage: "be standalone Hadoop: there is no HDFS, and plain paths are local"},
 			&urfave.StringSliceFlag{Name: "mount", KeepSpace: true, Usage: "show a local folder in HDFS or a bucket, read-only, as `DIR:PATH`"},
-			&urfave.StringSliceFlag{Name: "expect", KeepSpace: true, Usage: "at the end, compare a path in HDFS with a local file or folder, as `PATH=GOLDEN`"},
+			&urfave.StringSliceFlag{Name: "expect", KeepSpace: true, Usage: "at the end, compare a path that COMMAND has written with a local file or folder, as `PATH=GOLDEN`"},
 		}, expectFlags(&expect), []urfave.Flag{
 			&urfave.BoolFlag{Name: "check", Destination: &script.Check, DisableDefaultText: true, Usage: "run each job again in the other ways that a cluster may, and fail at the end if a result changes"},
 			&urfave.StringSliceFlag{Name: "allow", Usage: "waive the part `NAME` of --check: " + strings.Join(check.Waivers, ", ")},
@@ -53,44 +56,117 @@ func execCommand() *urfave.Command {
 	}
 }
 
-func runExec(c *urfave.Context, script *standin.Script, how check.Expect) error {
-	reportFile := report.File(c.String("report"))
-	if err := cmp.Or(readExecFlags(c, script), checkTestFlags(c, "--"), reportFile.CheckWritable()); err != nil {
+// scriptRun is one run of localrun exec.
+type scriptRun struct {
+	script       *standin.Script
+	report       report.File
+	expectations []expectation
+}
+
+func runExec(c *urfave.Context, script *standin.Script, how check.Expect) (err error) {
+	if err := cmp.Or(readExecFlags(c, script), checkTestFlags(c, "--")); err != nil {
 		return err
 	}
-	expectations, err := readExpectations(c.StringSlice("expect"), how)
-	if err != nil {
+	r := scriptRun{script: script, report: report.File(c.String("report"))}
+	if r.expectations, err = readExpectations(c.StringSlice("expect"), how); err != nil {
 		return err
 	}
-	script.Writes = []string{string(reportFile)}
-	for _, e := range expectations {
-		if e.Updates {
-			script.Writes = append(script.Writes, e.Path)
-		}
-	}
-	ran, err := script.Exec()
-	display := report.NewDisplay(context.Background(), false)
-	ran.Succeeded = ran.Status == 0 && ran.JobsSucceeded()
-	if err != nil && ran.Seconds == 0 { // nothing has run
+	if err := r.prepare(); err != nil {
+		script.Close()
 		return err
 	}
-	if err != nil {
-		display.Printf("%s", err)
-	} else if expectations != nil {
-		grade(script, ran, expectations, display)
-	}
-	display.Script(ran)
-	suggestInstall(script, ran.Status, display)
-	status := ran.Status
-	if isGraded := script.Check || expectations != nil; isGraded && !ran.Succeeded {
-		status = cmp.Or(status, 1)
-	}
-	if err := reportFile.WriteScript(ran); err != nil {
-		display.Printf("%s", err)
-		status = cmp.Or(status, 1)
-	}
+	status := r.run()
+	script.Close()
 	os.Exit(status)
 	return nil
+}
+
+func (r *scriptRun) reportFile() inuse.File {
+	return inuse.File{Role: "--report", Path: string(r.report)}
+}
+
+// prepare refuses what could not be written at the end, as far as that is known before the script starts.
+func (r *scriptRun) prepare() error {
+	if err := r.report.Check(); err != nil {
+		return err
+	}
+	written, err := r.filesToWrite()
+	if err != nil {
+		return err
+	}
+	ctx := process.Interruptible()
+	if err := r.script.Prepare(); err != nil {
+		return err
+	}
+	if err := checkOutsideMounts(r.script.CheckChange, written...); err != nil {
+		return err
+	}
+	if len(written) > 0 {
+		if err := r.script.LogUsedFiles(); err != nil {
+			return err
+		}
+	}
+	for _, file := range written {
+		if err := r.script.Spare(ctx, file); err != nil {
+			return err
+		}
+	}
+	for _, e := range r.expectations {
+		r.script.NoteEarlier(ctx, e.written)
+	}
+	return context.Cause(ctx)
+}
+
+// filesToWrite returns the report and the golden files to update. It fails unless each has a place of its own.
+func (r *scriptRun) filesToWrite() (written []inuse.File, err error) {
+	if r.report != "" {
+		written = append(written, r.reportFile())
+	}
+	for _, e := range r.expectations {
+		golden := inuse.File{Role: "--expect", Path: e.Path}
+		if err := golden.CheckApart(written...); err != nil {
+			return nil, err
+		}
+		if e.Updates {
+			written = append(written, e.goldenFile())
+		}
+	}
+	return written, nil
+}
+
+// run runs the script, judges it, and returns the status to exit with.
+func (r *scriptRun) run() (status int) {
+	ran, err := r.script.Run()
+	ctx := process.Interruptible() // the signals so far were the script's to answer
+	display := report.NewDisplay(ctx, false)
+	ran.Succeeded = ran.Status == 0 && ran.JobsSucceeded()
+	if err != nil {
+		display.Printf("%s", err)
+	} else {
+		r.grade(ctx, ran, display)
+	}
+	ran.HideSecrets()
+	display.Script(ran)
+	if r.script.IsFresh && !ran.JobsSucceeded() {
+		display.Printf("the fresh HDFS is removed: to look into it, or to replay a task, run again without --fresh")
+	}
+	suggestInstall(r.script, ran.Status, display)
+	status = ran.Status
+	if isGraded := r.script.Check || r.expectations != nil; isGraded && !ran.Succeeded {
+		status = cmp.Or(status, 1)
+	}
+	if err := r.writeReport(ctx, ran); err != nil {
+		display.Printf("%s", err)
+		status = cmp.Or(status, 1)
+	}
+	return status
+}
+
+func (r *scriptRun) writeReport(ctx context.Context, ran *record.Script) error {
+	if err := r.script.Spare(ctx, r.reportFile()); err != nil {
+		return err
+	}
+	return r.report.WriteScript(ctx, ran)
 }
 
 func readExecFlags(c *urfave.Context, script *standin.Script) error {
@@ -99,12 +175,14 @@ func readExecFlags(c *urfave.Context, script *standin.Script) error {
 		return process.Usagef("give the command to run, as in localrun exec ./run.sh")
 	case c.Bool("local") && (c.IsSet("hdfs") || c.IsSet("mount")):
 		return process.Usagef("--local has no HDFS, so it cannot go with --hdfs or --mount")
+	case script.IsFresh && (c.IsSet("hdfs") || c.Bool("local")):
+		return process.Usagef("--fresh makes its own HDFS, so it cannot go with --hdfs or --local")
 	case script.Folder == "":
 		return process.Usagef("--hdfs needs a folder")
 	case c.Bool("local"):
 		script.Folder = ""
 	}
-	script.Command, script.Allow, script.WithTasks = c.Args().Slice(), allowedWaivers(c), c.IsSet("report")
+	script.Command, script.Allow = c.Args().Slice(), allowedWaivers(c)
 	script.MountOptions = c.StringSlice("mount")
 	_, err := check.NewCluster(script.Allow)
 	return err

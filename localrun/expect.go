@@ -1,13 +1,14 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"os"
 
 	"keyroute/internal/cli/report"
+	"keyroute/internal/disk/inuse"
 	"keyroute/internal/engine/record"
 	"keyroute/internal/process"
-	"keyroute/internal/standin"
 	"keyroute/internal/streaming/check"
 )
 
@@ -16,6 +17,8 @@ type expectation struct {
 	check.Expect
 	written string // a path in HDFS
 }
+
+func (e expectation) goldenFile() inuse.File { return inuse.File{Role: "--update of", Path: e.Path} }
 
 func readExpectations(given []string, how check.Expect) (expectations []expectation, err error) {
 	for _, text := range given {
@@ -47,19 +50,10 @@ func cutExpectation(text string) (written, golden string) {
 }
 
 // grade adds a verdict on each expectation to the script's record.
-func grade(script *standin.Script, ran *record.Script, expectations []expectation, display *report.Display) {
-	ctx := process.Interruptible()
-	defer process.StopCatching()
+func (r *scriptRun) grade(ctx context.Context, ran *record.Script, display *report.Display) {
 	hasFailed := !ran.Succeeded
-	for _, e := range expectations {
-		var note string
-		written, err := script.OnDisk(e.written)
-		switch {
-		case e.Updates && hasFailed:
-			err = errors.New(e.Path + " is not updated, since the script or one of its jobs has failed")
-		case err == nil:
-			note, err = e.Judge(ctx, written, script.Resources.Memory)
-		}
+	for _, e := range r.expectations {
+		note, err := r.judge(ctx, e, hasFailed)
 		verdict := record.Expectation{Path: e.written, Golden: e.Path}
 		if err != nil {
 			verdict.Error, ran.Succeeded = err.Error(), false
@@ -68,4 +62,18 @@ func grade(script *standin.Script, ran *record.Script, expectations []expectatio
 		}
 		ran.Expectations = append(ran.Expectations, verdict)
 	}
+}
+
+func (r *scriptRun) judge(ctx context.Context, e expectation, hasFailed bool) (note string, err error) {
+	if e.Updates && hasFailed {
+		return "", errors.New(e.Path + " is not updated, since the script or one of its jobs has failed")
+	}
+	written, err := r.script.Written(ctx, e.written)
+	if err == nil && e.Updates {
+		err = r.script.Spare(ctx, e.goldenFile())
+	}
+	if err != nil {
+		return "", err
+	}
+	return e.Judge(ctx, written, r.script.Resources.Memory)
 }

@@ -31,7 +31,7 @@ func installCommand() *urfave.Command {
 			if c.NArg() != 1 || dir == "" {
 				return process.Usagef("give one folder, as in localrun install /usr/local/hadoop")
 			}
-			settings, err := standin.Install(dir, c.String("hdfs"))
+			settings, err := standin.Install(process.Interruptible(), dir, c.String("hdfs"))
 			if err == nil {
 				fmt.Fprintln(c.App.Writer, quote.Line(fmt.Sprintf("%s/bin/hadoop is ready, and keeps HDFS in %s", dir, settings.Folder)))
 			}

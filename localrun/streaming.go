@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -12,12 +13,13 @@ import (
 
 	"keyroute/internal/cli"
 	"keyroute/internal/cli/report"
-	"keyroute/internal/engine/input"
+	"keyroute/internal/disk/inuse"
 	"keyroute/internal/engine/record"
 	"keyroute/internal/hadoop/glob"
 	"keyroute/internal/hadoop/jobconf"
-	"keyroute/internal/hadoop/program"
+	"keyroute/internal/hadoop/uri"
 	"keyroute/internal/process"
+	"keyroute/internal/standin"
 	"keyroute/internal/streaming"
 	"keyroute/internal/streaming/check"
 	"keyroute/internal/streaming/replay"
@@ -65,36 +67,54 @@ func (s *streamingCommand) run(c *urfave.Context) error {
 	if s.replay != "" {
 		reportFile = "" // a replay must not replace the report of the job that failed
 	}
-	if err := cmp.Or(reportFile.CheckWritable(), s.checkSparesInput(reportFile)); err != nil {
+	if err := s.checkWritten(reportFile); err != nil {
 		return err
 	}
+	ctx := process.Interruptible()
 	ran := record.Start("streamjob", os.Args[1:])
-	err := s.runJob(c, ran)
+	ran.KeepsTasks = reportFile != ""
+	err := s.runJob(ctx, c, ran)
+	if errors.As(err, new(inuse.Clash)) {
+		return err
+	}
 	ran.End(err)
 	if failed, ok := errors.AsType[*streaming.TaskError](err); ok {
 		words := slices.Concat(os.Args[1:], []string{"-replay", failed.Attempt})
-		if ran.Replay = failed.ReplayCommand(record.Redacted(words)); ran.Replay != "" {
-			err = fmt.Errorf("%w\n%s\n%s", err, streaming.ReplayIntro, failed.ReplayCommand(words))
+		if ran.Replay = failed.ReplayCommand(words, ran.Secrets); ran.Replay != "" {
+			err = fmt.Errorf("%w\n%s\n%s", err, streaming.ReplayIntro, failed.ReplayCommand(words, nil))
 		}
 	}
-	return errors.Join(reportFile.WriteJob(ran), err)
+	return errors.Join(reportFile.WriteJob(ctx, ran), err)
 }
 
-// checkSparesInput fails if the report would replace an input file.
-func (s *streamingCommand) checkSparesInput(reportFile report.File) error {
-	if !program.IsFile(string(reportFile)) {
-		return nil
+// checkWritten refuses a report or golden files that have no place of their own. It has the job spare what they would replace.
+func (s *streamingCommand) checkWritten(reportFile report.File) (err error) {
+	reportPath := inuse.File{Role: "-report", Path: string(reportFile)}
+	golden, updated := inuse.File{Role: "-expect", Path: s.expect.Path}, inuse.File{Role: "-update of"}
+	if s.expect.Updates && s.replay == "" {
+		updated.Path = s.expect.Path
 	}
-	for _, pattern := range s.options["input"] {
-		files, _ := input.Matcher(glob.Local).Glob(pattern, input.EnterAll) // the job reports what cannot be listed
-		if file := input.Within(string(reportFile), files); file != "" {
-			return fmt.Errorf("-report %s would replace the input %s: choose a file outside the input", reportFile, file)
-		}
+	output := inuse.File{Role: "-output"}
+	if given := s.options["output"]; len(given) > 0 {
+		output.Path, _ = uri.LocalPath(given[0]) // the job reports a bad one
 	}
-	return nil
+	inputs := inputOption{"-input", s.options["input"], func(given string) []glob.Pattern { return glob.ParseList(given, false) }}
+	err = cmp.Or(
+		reportPath.CheckApart(output, golden),
+		updated.CheckApart(output),
+		reportFile.Check(),
+		checkOutsideMounts(standin.CheckChange, reportPath, updated, output),
+		inputs.checkOutside(reportPath, updated),
+	)
+	if err != nil {
+		return err
+	}
+	s.request.CheckChange = standin.CheckChange
+	s.request.Targets, err = inuse.FindTargets(context.Background(), reportPath, updated)
+	return err
 }
 
-func (s *streamingCommand) runJob(c *urfave.Context, ran *record.Job) (err error) {
+func (s *streamingCommand) runJob(ctx context.Context, c *urfave.Context, ran *record.Job) (err error) {
 	request := s.request
 	if request.Job, err = jobconf.NewJob(s.options, jobconf.LocateLocal); err != nil {
 		return err
@@ -106,7 +126,6 @@ func (s *streamingCommand) runJob(c *urfave.Context, ran *record.Job) (err error
 		return err
 	}
 	tuneCollector(request.Resources)
-	ctx := process.Interruptible()
 	request.Observer = report.NewDisplay(ctx, c.Bool("quiet"))
 	if s.replay != "" {
 		return replay.Run(ctx, request, s.replay)

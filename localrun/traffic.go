@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -13,12 +15,13 @@ import (
 	"keyroute/internal/cli"
 	"keyroute/internal/cli/jobflags"
 	"keyroute/internal/cli/report"
-	"keyroute/internal/disk/fspath"
+	"keyroute/internal/disk/inuse"
 	"keyroute/internal/engine/output"
 	"keyroute/internal/engine/record"
 	"keyroute/internal/hadoop/partition"
 	"keyroute/internal/process"
 	"keyroute/internal/routing/rules"
+	"keyroute/internal/standin"
 	"keyroute/internal/traffic"
 	"keyroute/internal/traffic/inprocess"
 	"keyroute/internal/traffic/logs"
@@ -56,7 +59,7 @@ func trafficCommand() *urfave.Command {
 			},
 			jobflags.Rows(&job.Options),
 			[]urfave.Flag{
-				&urfave.StringFlag{Name: "rejects", Usage: "replace `FILE` with the bad rows, each with its file, line and cause", Destination: &job.Rejects},
+				&urfave.StringFlag{Name: "rejects", Usage: "write the bad rows to `FILE`, each with its file, line and cause", Destination: &job.Rejects},
 				cli.CountFlag("reducers", "write `N` part files", "one per group of --rules, else 1", partition.Max, &job.Reducers),
 				&urfave.BoolFlag{Name: "names", Usage: "name each file after its group of --rules", Destination: &job.Names},
 			},
@@ -72,28 +75,25 @@ func runTraffic(c *urfave.Context, job *inprocess.Job) (err error) {
 	if err := readTrafficFlags(c, job); err != nil {
 		return err
 	}
-	reportFile, ran := report.File(c.String("report")), record.Start("traffic", os.Args[2:])
-	if err := reportFile.CheckWritable(); err != nil {
+	files, err := logs.Find(&job.Options, groupInputs(c)) // if that fails, the report says so
+	job.Files = files
+	reportFile := report.File(c.String("report"))
+	if err := checkTrafficWrites(c, job, reportFile); err != nil {
 		return err
 	}
-	in, err := logs.Find(&job.Options, groupInputs(c))
+	ctx := process.Interruptible()
+	ran := record.Start("traffic", os.Args[2:])
+	ran.Output, ran.KeepsTasks = c.String("output"), reportFile != ""
 	if err == nil {
-		if err := checkWritten(c, job, in); err != nil {
-			return err
-		}
-		job.Files = in.Files
-		err = sumTraffic(c, job, ran)
-	} else if !reportFile.LooksLikeReport() {
-		return err // with the input unlisted, it could be a log
+		err = sumTraffic(ctx, c, job, ran)
 	}
-	ran.Output = c.String("output")
 	ran.End(err)
-	return errors.Join(reportFile.WriteJob(ran), err)
+	return errors.Join(reportFile.WriteJob(ctx, ran), err)
 }
 
-func sumTraffic(c *urfave.Context, job *inprocess.Job, ran *record.Job) (err error) {
+func sumTraffic(ctx context.Context, c *urfave.Context, job *inprocess.Job, ran *record.Job) (err error) {
 	tuneCollector(job.Resources)
-	ctx := process.Interruptible()
+	job.Timeline.Job = ran
 	display := report.NewDisplay(ctx, c.Bool("quiet"))
 	stop := display.Follow(&job.Progress)
 	var summary *inprocess.Summary
@@ -112,17 +112,36 @@ func sumTraffic(c *urfave.Context, job *inprocess.Job, ran *record.Job) (err err
 	return err
 }
 
-// checkWritten fails if the job would write over its input, or into it.
-func checkWritten(c *urfave.Context, job *inprocess.Job, in *logs.Input) error {
-	for _, option := range []string{"rejects", "report"} {
-		if isRulesFile(c, c.String(option)) {
-			return fmt.Errorf("--%s %s would replace the rules in %s: choose another file", option, c.String(option), c.String("rules"))
-		}
-		if err := in.CheckFile("--"+option, c.String(option)); err != nil {
-			return err
-		}
+// checkTrafficWrites fails if the job would write over a file that it uses or that is not its own, or into its input.
+func checkTrafficWrites(c *urfave.Context, job *inprocess.Job, reportFile report.File) error {
+	ctx := context.Background()
+	rejects := inuse.File{Role: "--rejects", Path: job.Rejects}
+	reportPath := inuse.File{Role: "--report", Path: string(reportFile)}
+	output := inuse.File{Role: "--output", Path: c.String("output")}
+	err := cmp.Or(rejects.CheckApart(output, reportPath), reportPath.CheckApart(output), job.CheckRejects(), reportFile.Check())
+	if err != nil {
+		return err
 	}
-	return in.CheckOutput(c.String("output"), job.Format.Style == traffic.CSV || job.Options.PlacesColumns())
+	targets, err := inuse.FindTargets(ctx, rejects, reportPath)
+	if err != nil {
+		return err
+	}
+	used := logs.Used(job.Files)
+	if name := c.String("rules"); name != "" && !rules.IsBuiltIn(name) {
+		used = append(used, inuse.File{Role: "the rules", Path: name})
+	}
+	mayBeRead := []inuse.File{rejects, reportPath}
+	// If the job's flags cannot read its own sums, a run that meets them fails on a bad log.
+	if job.Format.Style == traffic.CSV || job.Options.PlacesColumns() {
+		mayBeRead = append(mayBeRead, output)
+	}
+	inputs := inputOption{"--input", slices.Concat(groupInputs(c)...), logs.Patterns}
+	return cmp.Or(
+		targets.Spare(ctx, used...),
+		checkOutsideMounts(standin.CheckChange, rejects, reportPath, output),
+		inputs.checkOutside(mayBeRead...),
+		inuse.Announce(used...),
+	)
 }
 
 // groupInputs returns the paths of each --input. The shell turns --input logs/*.gz into further
@@ -143,14 +162,6 @@ func groupInputs(c *urfave.Context) (inputs [][]string) {
 	return inputs
 }
 
-// isRulesFile reports whether path leads to the file that --rules names.
-func isRulesFile(c *urfave.Context, path string) bool {
-	name := c.String("rules")
-	rulesFile, rulesErr := os.Stat(name)
-	file, err := os.Stat(path)
-	return !rules.IsBuiltIn(name) && rulesErr == nil && err == nil && os.SameFile(rulesFile, file)
-}
-
 // readTrafficFlags completes job from its flags, and checks that they fit together.
 func readTrafficFlags(c *urfave.Context, job *inprocess.Job) (err error) {
 	if err := cli.Require(c, "input", "output"); err != nil {
@@ -161,8 +172,6 @@ func readTrafficFlags(c *urfave.Context, job *inprocess.Job) (err error) {
 		return process.Usagef("--names writes a file for each group: give --rules, and neither --reducers nor --by-group")
 	case byGroup && job.Reducers > 1:
 		return process.Usagef("--by-group writes one file: drop --reducers")
-	case job.Rejects != "" && fspath.Dir(job.Rejects) == fspath.Clean(c.String("output")):
-		return process.Usagef("--rejects must be outside --output, so that it is kept when the job fails")
 	}
 	if job.Rules, err = jobflags.FinishRows(c, &job.Options); err != nil {
 		return err

@@ -21,7 +21,8 @@ func Catch(signals chan<- os.Signal, more ...os.Signal) {
 	}
 }
 
-var interrupts = make(chan os.Signal, 1)
+// interrupts has a channel for each call of Interruptible.
+var interrupts []chan os.Signal
 
 // Interrupt is the cause of a context that a signal has ended.
 type Interrupt struct{ Signal syscall.Signal }
@@ -33,13 +34,19 @@ func (i Interrupt) Error() string {
 // Interruptible returns a context that INT, TERM, HUP or QUIT ends, for a command that has something to clean up.
 func Interruptible() context.Context {
 	ctx, cancel := context.WithCancelCause(context.Background())
-	Catch(interrupts)
-	go func() { cancel(Interrupt{(<-interrupts).(syscall.Signal)}) }()
+	signals := make(chan os.Signal, 1)
+	interrupts = append(interrupts, signals)
+	Catch(signals)
+	go func() { cancel(Interrupt{(<-signals).(syscall.Signal)}) }()
 	return ctx
 }
 
 // StopCatching undoes Interruptible.
-func StopCatching() { signal.Stop(interrupts) }
+func StopCatching() {
+	for _, signals := range interrupts {
+		signal.Stop(signals)
+	}
+}
 
 // ExitBy ends the process as a signal would have.
 // A shell stops its script on Ctrl-C only if the running command dies of it.

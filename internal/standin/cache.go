@@ -2,17 +2,17 @@ package standin
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"slices"
 	"strings"
 	"syscall"
-	"time"
 
 	"keyroute/internal/disk/fspath"
+	"keyroute/internal/disk/replace"
 
 	"golang.org/x/sys/unix"
 )
@@ -34,19 +34,27 @@ func cachedHome(settings Settings) (home, error) {
 	if err != nil {
 		return "", err
 	}
+	// One run at a time, so that none removes a home that another is about to hold.
+	if folder, err := os.Open(parent); err == nil {
+		defer folder.Close()
+		_ = syscall.Flock(int(folder.Fd()), syscall.LOCK_EX)
+	}
 	hash := sha256.Sum256(append([]byte(self), encoded...))
+	pruner := newPruner(parent)
 	for number := 0; ; number++ {
 		h := home(fspath.Join(parent, fmt.Sprintf("%x-%d", hash[:8], number)))
 		l := h.layoutFor(self, encoded)
-		if _, err := os.Lstat(string(h)); err != nil {
-			removeUnused(parent)
-			if err := h.create(l); err != nil {
-				return "", err
-			}
+		if h.has(l) {
+			return h, h.hold()
 		}
-		if h.holds(l) {
-			return h, os.Chtimes(string(h), time.Time{}, time.Now())
+		if _, err := os.Lstat(string(h)); err == nil && !pruner.removeIfIdle(h) {
+			continue
 		}
+		pruner.removeAbandoned()
+		if err := h.create(l); err != nil {
+			return "", err
+		}
+		return h, h.hold()
 	}
 }
 
@@ -66,47 +74,15 @@ func homesFolder() (string, error) {
 	return folder, nil
 }
 
-// keptFor is how long a home stays after its last run has started.
-const keptFor = 30 * 24 * time.Hour
-
-func removeUnused(parent string) {
-	entries, _ := os.ReadDir(parent) // what is not removed only takes space
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > keptFor {
-			_ = os.RemoveAll(fspath.Join(parent, entry.Name()))
-		}
-	}
-}
-
-// create makes the home appear whole. Another run may do so first.
+// create makes the home appear whole.
 func (h home) create(l layout) error {
-	draft, err := os.MkdirTemp(fspath.Dir(string(h)), "draft-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(draft)
-	if err := home(draft).write(l); err != nil {
-		return err
-	}
-	if err := os.Rename(draft, string(h)); !errors.Is(err, fs.ErrExist) {
-		return err
-	}
-	return nil
+	return replace.NewFolder(string(h), func(draft string) error {
+		return replace.Files(context.Background(), func(batch *replace.Batch) error { return home(draft).write(batch, l) })
+	})
 }
 
-func (h home) write(l layout) error {
-	var errs []error
-	for name, text := range l.files {
-		errs = append(errs, os.MkdirAll(fspath.Dir(h.join(name)), 0o777), os.WriteFile(h.join(name), []byte(text), 0o666))
-	}
-	for name, target := range l.links {
-		errs = append(errs, os.MkdirAll(fspath.Dir(h.join(name)), 0o777), os.Symlink(target, h.join(name)))
-	}
-	return errors.Join(errs...)
-}
-
-// holds reports whether the home is as it was written, with no site file added.
-func (h home) holds(l layout) bool {
+// has reports whether the home is as it was written, with no site file added.
+func (h home) has(l layout) bool {
 	for name, text := range l.files {
 		if stored, err := os.ReadFile(h.join(name)); err != nil || string(stored) != text {
 			return false

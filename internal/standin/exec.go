@@ -1,28 +1,31 @@
 // Package standin gives a job script the Hadoop that it expects: hadoop, hdfs,
 // yarn and mapred, over a folder that stands for HDFS.
 //
-// Exec makes a HADOOP_HOME whose commands are links to this program, and
+// A Script makes a HADOOP_HOME whose commands are links to this program, and
 // runs the script with it. When the script calls one, the link's name leads to Main.
 package standin
 
 import (
-	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
 
+	"keyroute/internal/disk/inuse"
+	"keyroute/internal/disk/scratch"
 	"keyroute/internal/engine/record"
+	"keyroute/internal/hadoop/program"
 	"keyroute/internal/process"
 	"keyroute/internal/standin/hdfs"
+	"keyroute/internal/text/secret"
 )
 
 // Statuses for a command that cannot start, as in a shell.
@@ -37,86 +40,96 @@ type Script struct {
 	Command []string
 	// MountOptions are of the form DIR:PATH.
 	MountOptions []string
-	// Writes are the local files that the caller will write. None may be in a mount.
-	Writes []string
 	// Replay, if it is set, is the one task that a job runs.
 	Replay string
-	// WithTasks asks for each job's tasks in the record.
-	WithTasks bool
 
 	namespace *hdfs.Namespace
+	home      home
+	jobs      roster
+	used      inuse.Log
+	earlier   map[stamp]bool
+	signals   chan os.Signal
 }
 
-// Exec runs the command. The record has the status to exit with: the command's, or 128 plus the number of the signal that ended it.
-func (s *Script) Exec() (ran *record.Script, err error) {
-	ran = &record.Script{Command: record.Redacted(s.Command), Started: time.Now(), Status: 1, Jobs: []*record.Job{}, Expectations: []record.Expectation{}}
-	// From here on a signal is passed on, so that the roster is always removed.
-	signals := make(chan os.Signal, 8)
-	process.Catch(signals, syscall.SIGUSR1, syscall.SIGUSR2, syscall.SIGALRM)
-	defer signal.Stop(signals)
+// Prepare makes the script's HDFS and home. Close must follow, even after an error.
+func (s *Script) Prepare() (err error) {
+	// From here on a signal is passed on, so that the temporary files are always removed.
+	s.signals, s.earlier = make(chan os.Signal, 8), map[stamp]bool{}
+	process.Catch(s.signals, syscall.SIGUSR1, syscall.SIGUSR2, syscall.SIGALRM)
 	if err := s.prepareHDFS(); err != nil {
-		return ran, err
+		return err
 	}
-	home, err := cachedHome(s.Settings)
-	if err != nil {
-		return ran, fmt.Errorf("cannot create a HADOOP_HOME; set XDG_CACHE_HOME: %w", err)
+	if s.home, err = cachedHome(s.Settings); err != nil {
+		return fmt.Errorf("cannot create a HADOOP_HOME; set XDG_CACHE_HOME: %w", err)
 	}
-	jobs, err := newRoster()
-	if err != nil {
-		return ran, fmt.Errorf("cannot create a temporary file; set TMPDIR: %w", err)
-	}
-	defer jobs.close()
-	if err := cmp.Or(home.export(), os.Setenv(runVariable, string(home))); err != nil {
-		return ran, err
+	if s.jobs, err = newRoster(); err != nil {
+		return fmt.Errorf("cannot create a temporary file; set TMPDIR: %w", err)
 	}
 	if s.Replay != "" {
 		_ = os.Setenv(replayVariable, s.Replay) // an argument holds no NUL
 	}
-	ran.Status, err = run(s.Command, home, jobs, signals)
-	ran.Seconds, ran.Jobs = time.Since(ran.Started).Seconds(), jobs.jobs(s.WithTasks)
-	if len(ran.Jobs) > 0 {
-		historyOf(s.namespace).Prune()
-	}
-	return ran, err
+	return errors.Join(s.home.export(), os.Setenv(runVariable, string(s.home)), secret.Export(s.Command))
 }
 
 func (s *Script) prepareHDFS() (err error) {
 	s.User = userName()
+	if s.IsFresh {
+		if s.Folder, err = os.MkdirTemp("", "keyroute-hdfs-"); err != nil {
+			return fmt.Errorf("cannot create a temporary folder; set TMPDIR: %w", err)
+		}
+	}
+	if err := s.inheritMounts(outerSettings()); err != nil {
+		return err
+	}
 	if err := s.makeFolder(); err != nil {
 		return err
 	}
 	if s.namespace, err = s.openHDFS(s.User, true); err != nil {
 		return err
 	}
-	for _, option := range s.MountOptions {
-		mount, err := s.namespace.NewMount(option)
-		if err != nil {
-			return fmt.Errorf("--mount %s: %w", option, err)
-		}
-		s.namespace.Mount(mount)
-		s.Mounts = append(s.Mounts, mount)
-	}
-	for _, name := range s.Writes {
-		if p, err := s.namespace.LocalPath(name); err == nil && p.CheckWritable() != nil {
-			return p.CheckWritable()
-		}
-	}
-	return nil
+	return s.addMounts()
 }
 
-// OnDisk returns where a path that the script has written lies.
-func (s *Script) OnDisk(name string) (string, error) {
-	p, err := s.namespace.Path(name)
+// LogUsedFiles has the script's commands note the files that they use, for Spare.
+func (s *Script) LogUsedFiles() (err error) {
+	if s.used, err = inuse.StartLog(s.jobs.path + usedFilesSuffix); err != nil {
+		return fmt.Errorf("cannot create a temporary file; set TMPDIR: %w", err)
+	}
+	used := s.Command
+	if path, err := program.OnPath(s.Command[0], os.Getenv("PATH")); err == nil {
+		used = slices.Concat(used, []string{path})
+	}
+	return inuse.Announce(inuse.NamedBy("the command's file", used)...)
+}
+
+// Spare fails if to write a file or folder would replace one that the command names, or that its jobs have used so far.
+func (s *Script) Spare(ctx context.Context, written inuse.File) error {
+	targets, err := inuse.FindTargets(ctx, written)
 	if err != nil {
-		return "", err
+		return err
 	}
-	if !p.Exists() && strings.ContainsAny(name, "*?[{") {
-		return "", errors.New("--expect takes no wildcard: name the folder")
+	return s.used.Spare(ctx, targets)
+}
+
+// Run runs the command. The record has the status to exit with: the command's, or 128 plus the number of the signal that ended it.
+// Its jobs can be read until Close.
+func (s *Script) Run() (ran *record.Script, err error) {
+	ran = &record.Script{Command: s.Command, Started: time.Now(), Expectations: []record.Expectation{}}
+	ran.Status, err = run(s.Command, s.home, s.jobs, s.signals)
+	ran.Seconds, ran.Jobs = time.Since(ran.Started).Seconds(), s.jobs.outlines()
+	if len(ran.Jobs) > 0 && !s.IsFresh {
+		historyOf(s.namespace).Prune()
 	}
-	if !p.Exists() {
-		return "", fmt.Errorf("the script did not write %s", p.URI())
+	return ran, err
+}
+
+// Close removes the script's temporary files.
+func (s *Script) Close() {
+	s.jobs.close()
+	if s.IsFresh {
+		scratch.RemoveAll(s.Folder)
 	}
-	return p.OnDisk(), p.CheckLinks()
+	signal.Stop(s.signals)
 }
 
 func run(command []string, home home, jobs roster, signals <-chan os.Signal) (status int, err error) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"keyroute/internal/disk/fspath"
+	"keyroute/internal/disk/replace"
 	"keyroute/internal/hadoop/program"
 )
 
@@ -66,6 +67,24 @@ func (h home) layoutFor(self string, settings []byte) layout {
 		l.links["sbin/"+name] = self
 	}
 	return l
+}
+
+func (h home) write(batch *replace.Batch, l layout) error {
+	for name, text := range l.files {
+		mode := replace.Plain
+		if name == ownProgram {
+			mode = replace.Executable
+		}
+		if err := batch.Write(h.join(name), mode, replace.Bytes([]byte(text))); err != nil {
+			return err
+		}
+	}
+	for name, target := range l.links {
+		if err := batch.Link(h.join(name), target); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // variables returns those that point at the home, other than PATH.

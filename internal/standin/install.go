@@ -2,6 +2,7 @@ package standin
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -13,6 +14,7 @@ import (
 	"strings"
 
 	"keyroute/internal/disk/fspath"
+	"keyroute/internal/disk/replace"
 )
 
 // Places that only an installed home has.
@@ -27,7 +29,7 @@ const (
 
 // Install lays out a lasting home in dir, or brings one up to date. Its HDFS is folder.
 // Without a folder, a home keeps the HDFS that it has, and a new one gets one inside.
-func Install(dir, folder string) (settings Settings, err error) {
+func Install(ctx context.Context, dir, folder string) (settings Settings, err error) {
 	if dir, err = fspath.Absolute(dir); err != nil {
 		return settings, err
 	}
@@ -55,7 +57,16 @@ func Install(dir, folder string) (settings Settings, err error) {
 		return settings, err
 	}
 	settings.Folder = h.resolve(settings.Folder)
-	return settings, cmp.Or(h.replace(l, written), settings.makeFolder())
+	for _, path := range []string{dir, settings.Folder} {
+		if err := CheckChange(path); err != nil {
+			return settings, fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	if err := h.update(ctx, l, written); err != nil {
+		return settings, err
+	}
+	err = settings.makeFolder()
+	return settings, err
 }
 
 func (h home) installedLayout(settings Settings) (layout, error) {
@@ -121,32 +132,22 @@ func (h home) spareUsersFiles(l layout, written map[string][]string) error {
 	return nil
 }
 
-// replace moves each entry into place whole, so that a running script meets the old one or the new.
-func (h home) replace(l layout, written map[string][]string) error {
-	if err := os.MkdirAll(h.join("libexec"), 0o777); err != nil {
-		return err
-	}
-	stage, err := os.MkdirTemp(h.join("libexec"), ".draft-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(stage)
-	// The manifest goes first and keeps the old fingerprints, so an install that is cut short can be run again.
-	names := []string{manifestFile}
+// update replaces each entry whole, so that a running script meets the old one or the new.
+func (h home) update(ctx context.Context, l layout, written map[string][]string) error {
 	for name, fingerprint := range l.fingerprints() {
-		names = append(names, name)
 		if !slices.Contains(written[name], fingerprint) {
 			written[name] = append(written[name], fingerprint)
 		}
 	}
 	manifest, err := json.Marshal(written)
-	l.files[manifestFile] = string(manifest)
-	draft := home(stage)
-	err = cmp.Or(err, draft.write(l), os.Chmod(draft.join(ownProgram), 0o755))
-	for _, name := range names {
-		if err == nil {
-			err = cmp.Or(os.MkdirAll(fspath.Dir(h.join(name)), 0o777), os.Rename(draft.join(name), h.join(name)))
-		}
+	if err != nil {
+		return err
 	}
-	return err
+	return replace.Files(ctx, func(batch *replace.Batch) error {
+		// The manifest goes first and keeps the old fingerprints, so an install that is killed can be run again.
+		if err := batch.Write(h.join(manifestFile), replace.Plain, replace.Bytes(manifest)); err != nil {
+			return err
+		}
+		return h.write(batch, l)
+	})
 }

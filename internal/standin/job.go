@@ -13,6 +13,7 @@ import (
 	"keyroute/internal/hadoop/jobconf"
 	"keyroute/internal/hadoop/property"
 	"keyroute/internal/process"
+	"keyroute/internal/standin/history"
 	"keyroute/internal/streaming"
 	"keyroute/internal/streaming/check"
 )
@@ -59,7 +60,7 @@ func (c *client) newSubmission(args []string) *submission {
 	if c.confDir != c.home.join(confDir) {
 		s.launcher = []string{"mapred", "--config", c.confDir, "streaming"}
 	}
-	s.job.User = c.namespace.User
+	s.job.User, s.job.KeepsTasks, s.job.Reword = c.namespace.User, true, c.namespace.Rename
 	s.log = &jobLog{ctx: s.ctx, rename: s.namespace.Rename, job: s.job}
 	return s
 }
@@ -96,10 +97,7 @@ func statusOf(err error) int {
 
 func (s *submission) runAndRecord(script member) error {
 	store := historyOf(s.namespace)
-	id, entry, err := store.Begin(s.job)
-	if err == nil {
-		err = script.list(entry)
-	}
+	id, entry, err := s.beginRecord(store, script)
 	if err != nil {
 		return fmt.Errorf("cannot keep the job's record: %w", err)
 	}
@@ -121,6 +119,16 @@ func (s *submission) runAndRecord(script member) error {
 		}
 	}
 	return err
+}
+
+func (s *submission) beginRecord(store history.Store, script member) (id string, entry *history.Entry, err error) {
+	if err := s.namespace.MakeReserved(recordsFolder); err != nil {
+		return "", nil, err
+	}
+	if id, entry, err = store.Begin(s.job); err != nil {
+		return "", nil, err
+	}
+	return id, entry, script.list(entry, store)
 }
 
 func (s *submission) run(id string, verdict *lenientCheck) error {
@@ -159,17 +167,16 @@ func (c *lenientCheck) After(ctx context.Context, p *streaming.Plan, ran *record
 	return nil
 }
 
-// finishRecord ends the record, and gives its messages the script's paths.
+// finishRecord ends the record. A task in a fresh HDFS cannot be replayed, since its input goes with that.
 func (s *submission) finishRecord(err, failedCheck error) {
 	job := s.job
 	job.End(cmp.Or(err, failedCheck))
 	if err == nil {
 		job.State = record.Succeeded
 	}
-	if failed, ok := errors.AsType[*streaming.TaskError](err); ok {
-		job.Replay = failed.ReplayCommand(s.replayWords(failed.Attempt))
+	if failed, ok := errors.AsType[*streaming.TaskError](err); ok && !s.settings.IsFresh {
+		job.Replay = failed.ReplayCommand(s.replayWords(failed.Attempt), job.Secrets)
 	}
-	job.Reword(s.namespace.Rename)
 }
 
 func (s *submission) newRequest() (request streaming.Request, err error) {
@@ -194,6 +201,7 @@ func (s *submission) newRequest() (request streaming.Request, err error) {
 	request = streaming.Request{
 		Job: job, Resources: s.settings.Resources, Observer: s.log, Record: s.job, URI: s.paths.uri, Match: s.paths.matchInput,
 		Folders: streaming.Private, Claim: output.Claim{AtStart: true, StageIn: s.paths.stageIn},
+		CheckChange: s.settings.readOnly().Check,
 	}
 	if standalone && !s.settings.Check { // a check is of what a cluster would do
 		request.Folders = streaming.Standalone

@@ -2,7 +2,6 @@ package standin
 
 import (
 	"fmt"
-	"os"
 	"strings"
 
 	"keyroute/internal/disk/fspath"
@@ -87,7 +86,7 @@ func (j *jobPaths) localizeOutput(options jobconf.Options) error {
 	}
 	if err == nil && !output.Local {
 		j.stageIn = j.namespace.Reserved("stages")
-		err = os.MkdirAll(j.stageIn, 0o777)
+		err = j.namespace.MakeReserved("stages")
 	}
 	if err != nil {
 		return launchError{err, statusBadPath}

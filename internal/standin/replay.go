@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"keyroute/internal/disk/fspath"
-	"keyroute/internal/engine/record"
 	"keyroute/internal/streaming/replay"
 )
 
@@ -41,5 +40,5 @@ func (s *submission) replayWords(attempt string) []string {
 	if s.namespace.User != s.settings.User {
 		words = append(words, "env", userVariable+"="+s.namespace.User)
 	}
-	return slices.Concat(words, s.launcher, record.Redacted(s.args))
+	return slices.Concat(words, s.launcher, s.args)
 }

@@ -20,7 +20,10 @@ import (
 // would run on. So each running job locks a byte of a file. The kernel tells who holds a lock, and
 // drops it when the job ends, so no signal can reach another process that has taken over its number.
 // The file lists the paths of the jobs' records, each ended by a NUL.
-type roster struct{ file *os.File }
+type roster struct {
+	file *os.File
+	path string
+}
 
 const rosterVariable = "KEYROUTE_RUNNING_JOBS"
 
@@ -30,31 +33,43 @@ func newRoster() (roster, error) {
 		return roster{}, err
 	}
 	path, err := fspath.Absolute(file.Name())
-	return roster{file}, cmp.Or(err, os.Setenv(rosterVariable, path))
+	return roster{file, path}, cmp.Or(err, os.Setenv(rosterVariable, path))
 }
 
+// These lead from a roster's path to the script's other temporary files.
+const (
+	// recordsSuffix is for its own copy of each job's record. Another run may prune those that lie with HDFS.
+	recordsSuffix   = "-jobs"
+	usedFilesSuffix = "-used"
+)
+
 func (r roster) close() {
-	_ = os.RemoveAll(r.file.Name() + localStoreSuffix)
-	_ = os.Remove(r.file.Name())
+	if r.file == nil {
+		return
+	}
+	_ = os.Remove(r.path)
+	_ = os.Remove(r.path + usedFilesSuffix)
+	_ = os.RemoveAll(r.path + recordsSuffix)
 	_ = r.file.Close()
 }
 
-// localStoreSuffix leads from a roster to the records of a script that has no HDFS to keep them with.
-const localStoreSuffix = "-jobs"
-
-// jobs returns the records of the script's jobs, in the order in which they started.
-func (r roster) jobs(withTasks bool) []*record.Job {
-	jobs := []*record.Job{}
+// outlines returns those of the script's jobs, in the order in which they started.
+func (r roster) outlines() (jobs []*record.Job) {
 	paths, _ := io.ReadAll(r.file) // it is our own open file
 	for path := range strings.FieldsFuncSeq(string(paths), func(c rune) bool { return c == 0 }) {
-		job, err := history.Read(path, withTasks)
-		if err != nil {
-			job = record.Start("streamjob", nil)
-			job.End(fmt.Errorf("its record is lost: %w", err))
-		}
-		jobs = append(jobs, job)
+		load := func() *record.Job { return readRecord(path) }
+		jobs = append(jobs, load().Outline(load))
 	}
 	return jobs
+}
+
+func readRecord(path string) *record.Job {
+	job, err := history.Read(path)
+	if err != nil {
+		job = record.Start("streamjob", nil)
+		job.End(fmt.Errorf("its record is lost: %w", err))
+	}
+	return job
 }
 
 // member is a job's hold on its script's roster.
@@ -71,22 +86,32 @@ func joinScript() member {
 
 func (m member) isJoined() bool { return m.file != nil }
 
-func (m member) list(entry *history.Entry) (err error) {
-	if m.isJoined() && entry != nil {
-		_, err = m.file.WriteString(entry.Path() + "\x00")
+// list gives the script a record of the job. Without an HDFS, the entry is in the script's own store already.
+func (m member) list(entry *history.Entry, store history.Store) error {
+	if !m.isJoined() || entry == nil {
+		return nil
 	}
+	if own := history.Store(m.file.Name() + recordsSuffix); own != store {
+		if err := entry.CopyTo(own); err != nil {
+			return err
+		}
+	}
+	_, err := m.file.WriteString(entry.Path() + "\x00")
 	return err
 }
 
 func (m member) leave() { _ = m.file.Close() }
 
+// recordsFolder is the name of the store that lies with HDFS.
+const recordsFolder = "jobs"
+
 // historyOf returns where a script's records are kept.
 func historyOf(namespace *hdfs.Namespace) history.Store {
-	if folder := namespace.Reserved("jobs"); folder != "" {
+	if folder := namespace.Reserved(recordsFolder); folder != "" {
 		return history.Store(folder)
 	}
 	if roster := os.Getenv(rosterVariable); program.IsFile(roster) {
-		return history.Store(roster + localStoreSuffix)
+		return history.Store(roster + recordsSuffix)
 	}
 	return ""
 }

@@ -16,26 +16,32 @@ import (
 type Settings struct {
 	Folder    string // stands for HDFS; "" for standalone Hadoop
 	Resources engine.Resources
+	IsFresh   bool // Folder is made for one run, and removed at its end
 	Check     bool
 	Allow     []string // the parts of the check that are waived
 
 	// The rest are not the caller's to set.
 	User        string
 	Mounts      []hdfs.Mount
-	IsInstalled bool // the user and the resources are then found at each call
+	OuterMounts hdfs.ReadOnly // the folders that the runs around this one have mounted
+	IsInstalled bool          // the user and the resources are then found at each call
 }
 
 // storedSettings has the paths as bytes, since JSON would change a name that is not UTF-8.
 type storedSettings struct {
 	Settings
-	Folder []byte
-	Mounts [][2][]byte
+	Folder      []byte
+	Mounts      [][2][]byte
+	OuterMounts [][]byte
 }
 
 func (s Settings) encode() ([]byte, error) {
 	stored := storedSettings{Settings: s, Folder: []byte(s.Folder)}
 	for _, mount := range s.Mounts {
 		stored.Mounts = append(stored.Mounts, [2][]byte{[]byte(mount.Dir), []byte(mount.Point)})
+	}
+	for _, folder := range s.OuterMounts {
+		stored.OuterMounts = append(stored.OuterMounts, []byte(folder))
 	}
 	return json.Marshal(stored)
 }
@@ -50,6 +56,9 @@ func (h home) readSettings() (Settings, error) {
 	settings.Folder = string(stored.Folder)
 	for _, mount := range stored.Mounts {
 		settings.Mounts = append(settings.Mounts, hdfs.Mount{Dir: string(mount[0]), Point: string(mount[1])})
+	}
+	for _, folder := range stored.OuterMounts {
+		settings.OuterMounts = append(settings.OuterMounts, string(folder))
 	}
 	return settings, err
 }
@@ -78,6 +87,7 @@ func (s *Settings) openHDFS(user string, makesHome bool) (*hdfs.Namespace, error
 	for _, mount := range s.Mounts {
 		namespace.Mount(mount)
 	}
+	namespace.Protect(s.readOnly())
 	if !makesHome {
 		return namespace, nil
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"keyroute/internal/disk/scratch"
 	"keyroute/internal/engine/output"
 	"keyroute/internal/engine/shuffle"
 	"keyroute/internal/hadoop/jobconf"
@@ -40,18 +41,18 @@ func (p *Plan) RunAlone(ctx context.Context, attempt string, out io.Writer, inve
 	}
 	r := p.newRun(p.AsGiven(), Taps{})
 	start := func() { r.stderr, r.investigate = p.Observer.TaskStderr, investigate }
-	return output.Write(ctx, "", func(scratch *output.Folder) error {
+	return output.Write(ctx, "", func(folder *output.Folder) error {
 		if isMap {
 			start()
-			return r.mapAlone(ctx, scratch, number, out)
+			return r.mapAlone(ctx, folder, number, out)
 		}
-		return r.reduceAlone(ctx, scratch, number, out, start)
+		return r.reduceAlone(ctx, folder, number, out, start)
 	})
 }
 
 // runAndInvestigate runs a command and saves what it is sent, so that one that fails early is searched quickly.
 func (t *task) runAndInvestigate(ctx context.Context, command *jobconf.Command, feed child.Feed, out io.Writer) error {
-	sent, err := t.run.plan.workspace.NewFile()
+	sent, err := scratch.File()
 	if err != nil {
 		return err
 	}
@@ -77,8 +78,8 @@ func (t *task) runAndInvestigate(ctx context.Context, command *jobconf.Command, 
 	return t.run.investigate(ctx, &FailedCommand{TaskError: failed, Command: command, Split: t.split, Sent: sent, Size: size, Retry: retry})
 }
 
-func (r *run) mapAlone(ctx context.Context, scratch *output.Folder, number int, out io.Writer) error {
-	job := r.engineJob(scratch)
+func (r *run) mapAlone(ctx context.Context, folder *output.Folder, number int, out io.Writer) error {
+	job := r.engineJob(folder)
 	if r.job.Reducers == 0 {
 		return r.mapOnly(ctx, number, out)
 	}
@@ -90,13 +91,13 @@ func (r *run) mapAlone(ctx context.Context, scratch *output.Folder, number int, 
 		return worker.runTask(ctx, r.newMapTask(number))
 	}
 	job.Reduce = func(context.Context, int, *shuffle.Merge, io.Writer) error { return nil }
-	_, err := job.Run(ctx, scratch)
+	_, err := job.Run(ctx, folder)
 	return err
 }
 
 // reduceAlone runs every map task, silently, to make the reduce task's input. It then calls start.
-func (r *run) reduceAlone(ctx context.Context, scratch *output.Folder, number int, out io.Writer, start func()) error {
-	job := r.engineJob(scratch)
+func (r *run) reduceAlone(ctx context.Context, folder *output.Folder, number int, out io.Writer, start func()) error {
+	job := r.engineJob(folder)
 	job.Lazy = true
 	job.Reduce = func(ctx context.Context, partition int, in *shuffle.Merge, _ io.Writer) error {
 		if partition != number {
@@ -105,7 +106,7 @@ func (r *run) reduceAlone(ctx context.Context, scratch *output.Folder, number in
 		start()
 		return r.reduce(ctx, number, in, out)
 	}
-	_, err := job.Run(ctx, scratch)
+	_, err := job.Run(ctx, folder)
 	return err
 }
 

@@ -9,12 +9,12 @@ import (
 	"syscall"
 
 	"keyroute/internal/disk/fspath"
-	"keyroute/internal/engine/record"
 	"keyroute/internal/hadoop/jobconf"
 	"keyroute/internal/hadoop/property"
 	"keyroute/internal/streaming/child"
 	"keyroute/internal/text/lines"
 	"keyroute/internal/text/quote"
+	"keyroute/internal/text/secret"
 )
 
 // TaskError is the failure of a task's command.
@@ -36,20 +36,23 @@ type TaskError struct {
 func (e *TaskError) Error() string { return e.message }
 
 // ReplayCommand returns the line for a shell that runs words, a replay of the task, from the current folder.
-// It returns "" if the task cannot be replayed.
-func (e *TaskError) ReplayCommand(words []string) string {
+// It returns "" if the task cannot be replayed. If secrets is not nil, the line has none of them.
+func (e *TaskError) ReplayCommand(words []string, secrets *secret.Set) string {
 	dir, dirErr := fspath.Absolute(".")
 	self, selfErr := os.Executable()
 	if !e.replayable || dirErr != nil || selfErr != nil {
 		return ""
 	}
-	words = slices.Insert(words, 0, self)
+	words = slices.Concat([]string{self}, words)
 	if e.path != "" {
 		words = slices.Insert(words, 0, "env", "PATH="+e.path)
 	}
+	if secrets != nil {
+		dir, words = secrets.Hide(dir), secrets.HideWords(words)
+	}
 	line := fmt.Sprintf("(%s && %s)", quote.Command("cd", dir), quote.Command(words...))
-	if strings.Contains(line, record.Hidden) {
-		line += " # first put the value back in place of " + record.Hidden
+	if strings.Contains(line, secret.Hidden) {
+		line += " # first put the value back in place of " + secret.Hidden
 	}
 	return line
 }
@@ -78,13 +81,17 @@ func (t *task) explain(command *jobconf.Command, err error, log *stderrLog) erro
 	for _, line := range unseen {
 		message = append(message, "| "+line)
 	}
+	machineHint := plan.diagnosis.MachineHint(failure, tail, t.run.folder.Dir())
+	if machineHint != "" {
+		message = append(message, machineHint)
+	}
 	message = append(message, plan.diagnosis.Hints(command, failure, tail, t.run.PrivateDirs)...)
 	if hint := t.toleranceHint(); hint != "" {
 		message = append(message, hint)
 	}
 	return &TaskError{
 		Attempt: t.Attempt, path: plan.diagnosis.PathForReplay(), replayable: t.run.investigate == nil && plan.Stream() == "",
-		MachineFault: plan.diagnosis.MachineHint(failure, tail) != "", Failure: failure, Tail: tail, message: strings.Join(message, "\n"),
+		MachineFault: machineHint != "", Failure: failure, Tail: tail, message: strings.Join(message, "\n"),
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"os"
 	"strconv"
 
+	"keyroute/internal/disk/scratch"
 	"keyroute/internal/streaming/child"
 	"keyroute/internal/text/lines"
 	"keyroute/internal/text/quote"
@@ -16,7 +17,7 @@ import (
 
 // mapAndAskPartitions runs a map task whose partitions a command chooses. That may answer only at its end, so the lines wait in a file.
 func (w *mapWorker) mapAndAskPartitions(ctx context.Context, t *task) error {
-	mapped, err := w.run.plan.workspace.NewFile()
+	mapped, err := scratch.File()
 	if err != nil {
 		return err
 	}

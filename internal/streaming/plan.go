@@ -9,10 +9,12 @@ import (
 	"time"
 
 	"keyroute/internal/disk/fspath"
+	"keyroute/internal/disk/inuse"
 	"keyroute/internal/engine"
 	"keyroute/internal/engine/input"
 	"keyroute/internal/hadoop/jobconf"
 	"keyroute/internal/hadoop/program"
+	"keyroute/internal/process"
 	"keyroute/internal/routing/wrapper"
 	"keyroute/internal/streaming/diagnose"
 	"keyroute/internal/streaming/splits"
@@ -60,10 +62,15 @@ func (e InputError) Unwrap() error { return e.error }
 // Prepare finds the job's input and programs, and ships its files. It starts no task.
 func Prepare(ctx context.Context, request Request) (p *Plan, err error) {
 	p = &Plan{Job: request.Job, Observer: request.Observer, request: request, id: cmp.Or(request.ID, fmt.Sprintf("%d_0001", time.Now().UnixMilli()))}
-	if p.Files = request.Files; p.Files == nil {
-		if p.Files, err = splits.List(&p.Job.Input, request.Match, p.Observer.ClusterWarning); err != nil {
-			return nil, InputError{err}
-		}
+	if err := p.listInput(ctx); err != nil {
+		return nil, err
+	}
+	p.diagnosis = &diagnose.Job{
+		Job: p.Job, Files: p.Files, CheckChange: request.CheckChange,
+		PrivateDirs: request.Folders == Private || len(p.Job.Shipped) > 0,
+	}
+	if err := p.spareUsedFiles(ctx); err != nil {
+		return nil, err
 	}
 	p.Resources = request.Resources.ReserveCodecs(p.Files, p.Job.OutputSuffix)
 	if p.splits, err = splits.Cut(ctx, &p.Job.Input, p.Files); err != nil {
@@ -75,7 +82,7 @@ func Prepare(ctx context.Context, request Request) (p *Plan, err error) {
 	if request.Folders == Standalone && len(p.Job.Shipped) > 0 { // with nothing shipped, tasks work in the current folder itself
 		err = p.workspace.Borrow(".")
 	}
-	p.diagnosis = &diagnose.Job{Job: p.Job, Files: p.Files, Workspace: p.workspace, PrivateDirs: request.Folders == Private || len(p.Job.Shipped) > 0}
+	p.diagnosis.Workspace = p.workspace
 	if err = cmp.Or(err, p.diagnosis.FindPrograms()); err != nil {
 		p.Close()
 		return nil, err
@@ -100,6 +107,33 @@ func Prepare(ctx context.Context, request Request) (p *Plan, err error) {
 		}
 	}
 	return p, nil
+}
+
+// listInput gives up at a signal, since links can make a small tree hold any number of paths.
+func (p *Plan) listInput(ctx context.Context) (err error) {
+	if p.Files = p.request.Files; p.Files != nil {
+		return nil
+	}
+	p.Files, err = process.Abandonable(ctx, func() ([]input.File, error) {
+		files, err := splits.List(&p.Job.Input, p.request.Match, p.Observer.ClusterWarning)
+		if err != nil {
+			return nil, InputError{err}
+		}
+		return files, nil
+	})
+	return err
+}
+
+// spareUsedFiles keeps this run, and any script around it, from replacing a file of the job.
+func (p *Plan) spareUsedFiles(ctx context.Context) error {
+	if len(p.request.Targets) == 0 && !inuse.IsLogged() {
+		return nil
+	}
+	used := p.diagnosis.UsedFiles()
+	if err := p.request.Targets.Spare(ctx, used...); err != nil {
+		return err
+	}
+	return inuse.Announce(used...)
 }
 
 // Close removes the job's temporary files.

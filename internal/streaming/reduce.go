@@ -17,6 +17,7 @@ import (
 // reduce runs a reduce task, from the sorted records of its partition into its part file.
 func (r *run) reduce(ctx context.Context, number int, merge *shuffle.Merge, part io.Writer) error {
 	t := r.newTask(record.Reduce, number)
+	t.IsRange = merge.Slice().IsRange()
 	return t.do(ctx, func() error { return t.reduce(ctx, merge, part) })
 }
 

@@ -80,16 +80,7 @@ func (h *heavyKeys) list() []record.Key {
 
 // describeSkew warns of a reducer that got far more records than the others, or returns "".
 func describeSkew(ran *record.Job) string {
-	var heaviest record.Task
-	var sum int64
-	for _, task := range ran.Tasks {
-		if task.Kind == record.Reduce {
-			sum += task.RecordsIn
-			if task.RecordsIn > heaviest.RecordsIn {
-				heaviest = task
-			}
-		}
-	}
+	heaviest, sum := ran.Phases.Reduce.Busiest, ran.Phases.Reduce.RecordsIn
 	// A few records are always uneven. Two reducers cannot reach twice the mean, so the heaviest is set against the others.
 	records, others := heaviest.RecordsIn, int64(ran.Phases.Reduce.Tasks-1)
 	if records < 100 || records*others <= 3*(sum-records) {

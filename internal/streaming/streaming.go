@@ -12,6 +12,7 @@ import (
 	"context"
 	"os"
 
+	"keyroute/internal/disk/inuse"
 	"keyroute/internal/engine"
 	"keyroute/internal/engine/input"
 	"keyroute/internal/engine/output"
@@ -41,6 +42,11 @@ type Request struct {
 	Folders Folders
 	// Claim says how the output's place is held while the job runs.
 	Claim output.Claim
+
+	// Targets are the files that the caller will replace. The job is refused if it uses one.
+	Targets inuse.Targets
+	// CheckChange, if it is set, may forbid a change to one of the user's files, such as to make a program executable.
+	CheckChange func(path string) error
 
 	// Tests must all pass, or nothing is published.
 	Tests []Test
@@ -93,6 +99,9 @@ type Observer interface {
 //
 // A caller can tell these errors apart with errors.As: InputError, output.ExistsError and *TaskError.
 func Run(ctx context.Context, request Request) error {
+	for name, value := range request.Job.Properties { // some come from files
+		request.Record.Secrets.Add(name + "=" + value)
+	}
 	request.Observer = &warningRecorder{Observer: request.Observer, record: request.Record}
 	return explainShortage(runAndPublish(ctx, request), request.Resources.Running())
 }
@@ -105,7 +114,7 @@ func runAndPublish(ctx context.Context, request Request) error {
 	defer p.Close()
 	// The run that the user asked for is the only one that the observer sees.
 	baseline := p.newRun(p.AsGiven(), Taps{})
-	baseline.stderr = p.Observer.TaskStderr
+	baseline.stderr, baseline.timeline.Job = p.Observer.TaskStderr, request.Record
 	for _, test := range request.Tests {
 		if err := test.Before(p, &baseline.taps); err != nil {
 			return err
@@ -150,7 +159,7 @@ func (r *run) executeObserved(ctx context.Context, folder *output.Folder) (err e
 		p.Observer.Warning(skew)
 	}
 	ran.Advice = append(ran.Advice, p.advise(ran.Phases)...)
-	if err := listParts(ran, folder.Dir()); err != nil {
+	if err := listParts(ctx, ran, folder.Dir()); err != nil {
 		return err
 	}
 	p.Observer.Finished(ran)

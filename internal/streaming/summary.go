@@ -1,6 +1,7 @@
 package streaming
 
 import (
+	"context"
 	"fmt"
 	"runtime"
 	"slices"
@@ -16,7 +17,7 @@ import (
 
 // summarize adds what the run has measured to its record.
 func (r *run) summarize(ran *record.Job, ownCPU time.Duration) {
-	ran.AddTasks(&r.timeline)
+	r.timeline.End()
 	for name, value := range r.counters.Totals() {
 		ran.Count(name.Group, name.Counter, value)
 	}
@@ -34,8 +35,8 @@ func ownCPU() time.Duration {
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
-func listParts(ran *record.Job, dir string) error {
-	files, err := compare.Files(dir)
+func listParts(ctx context.Context, ran *record.Job, dir string) error {
+	files, err := compare.Files(ctx, dir)
 	for _, file := range files {
 		ran.Parts = append(ran.Parts, record.Part{Name: file.Name, Bytes: file.Size})
 	}
@@ -62,11 +63,11 @@ func (p *Plan) advise(phases record.Phases) (advice []string) {
 
 // leftIdle reports whether the phase was long enough to matter, and left a third of the cores without a task.
 func leftIdle(phase record.Phase, cores int) bool {
-	return phase.Seconds >= 0.25 && phase.BusyCores < float64(cores)*2/3
+	return phase.Seconds >= 0.25 && phase.BusyCores() < float64(cores)*2/3
 }
 
 func describeIdle(name string, phase record.Phase, cores int) string {
-	return fmt.Sprintf("the %s phase kept %.1f of %d cores busy", name, phase.BusyCores, cores)
+	return fmt.Sprintf("the %s phase kept %.1f of %d cores busy", name, phase.BusyCores(), cores)
 }
 
 // warningRecorder is an Observer that also adds each warning to a record.

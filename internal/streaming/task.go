@@ -88,7 +88,8 @@ func (t *task) createKept(suffix string) (io.WriteCloser, error) {
 	if t.run.keepDir == "" {
 		return notKept{io.Discard}, nil
 	}
-	return os.Create(fspath.Join(t.run.keepDir, fmt.Sprintf("%s-%05d.%s", t.Kind, t.Number, suffix)))
+	name := fmt.Sprintf("%s-%05d.%s", t.Kind, t.Number, suffix)
+	return os.OpenFile(fspath.Join(t.run.keepDir, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 }
 
 type notKept struct{ io.Writer }

@@ -1,67 +1,70 @@
 package report
 
 import (
-	"encoding/json"
+	"bufio"
+	"context"
 	"fmt"
-	"os"
+	"io"
 	"path/filepath"
-	"slices"
 	"strings"
-
-	"golang.org/x/sys/unix"
+	"time"
 
 	"keyroute/internal/cli/report/page"
-	"keyroute/internal/disk/fspath"
+	"keyroute/internal/disk/replace"
 	"keyroute/internal/engine/record"
+	"keyroute/internal/process"
 )
 
 // File is the path that -report names. The empty one asks for no report.
 type File string
 
-// CheckWritable fails if the report could not be written, so that a job need not run in vain.
-func (f File) CheckWritable() error {
-	path := string(f)
-	err := unix.Access(path, unix.W_OK)
-	if os.IsNotExist(err) {
-		err = unix.Access(fspath.Dir(path), unix.W_OK)
-	} else if info, statErr := os.Stat(path); statErr == nil && info.IsDir() {
-		err = unix.EISDIR
-	}
-	if err != nil && f != "" {
-		return fmt.Errorf("cannot write the report %s: %w", path, err)
-	}
-	return nil
-}
+var kind = replace.Kind{Name: "a report", Recognizes: func(file io.Reader) bool {
+	text := bufio.NewReader(file)
+	start, _ := text.Peek(text.Size()) // a shorter file gives all that it has
+	return page.IsPage(start) || record.IsReport(text)
+}}
 
-// LooksLikeReport reports whether the file is new, or has a report's name.
-func (f File) LooksLikeReport() bool {
-	_, err := os.Stat(string(f))
-	return err != nil || slices.Contains([]string{".json", ".html"}, strings.ToLower(filepath.Ext(string(f))))
+// Check fails if the report could not be written, so that a job need not run in vain.
+func (f File) Check() error {
+	if f == "" {
+		return nil
+	}
+	return explain(kind.Check(string(f)))
 }
 
 // WriteJob writes the report of a job that has ended.
-func (f File) WriteJob(job *record.Job) error {
-	return f.write(job, &record.Script{Started: job.Started, Seconds: job.Seconds, Succeeded: job.Succeeded, Jobs: []*record.Job{job}})
+func (f File) WriteJob(ctx context.Context, job *record.Job) error {
+	alone := &record.Script{Started: job.Started, Seconds: job.Seconds, Succeeded: job.Succeeded, Jobs: []*record.Job{job}}
+	return f.write(ctx, job.WriteJSON, alone)
 }
 
 // WriteScript writes the report of a script that has ended.
-func (f File) WriteScript(script *record.Script) error { return f.write(script, script) }
+func (f File) WriteScript(ctx context.Context, script *record.Script) error {
+	return f.write(ctx, script.WriteJSON, script)
+}
 
-func (f File) write(asJSON any, asPage *record.Script) (err error) {
-	var text []byte
-	switch {
-	case f == "":
+// afterSignal is how long a run that has been stopped may take to say so in its report.
+const afterSignal = 3 * time.Second
+
+func (f File) write(ctx context.Context, asJSON replace.Fill, asPage *record.Script) error {
+	if f == "" {
 		return nil
-	case strings.EqualFold(filepath.Ext(string(f)), ".html"):
-		text, err = page.Render(asPage)
-	default:
-		text, err = json.MarshalIndent(asJSON, "", "  ")
 	}
+	if ctx.Err() != nil {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(process.Interruptible(), afterSignal, context.Cause(ctx))
+		defer cancel()
+	}
+	fill := asJSON
+	if strings.EqualFold(filepath.Ext(string(f)), ".html") {
+		fill = func(out io.Writer) error { return page.Write(out, asPage) }
+	}
+	return explain(kind.Write(ctx, string(f), fill))
+}
+
+func explain(err error) error {
 	if err == nil {
-		err = os.WriteFile(string(f), append(text, '\n'), 0o666)
+		return nil
 	}
-	if err != nil {
-		return fmt.Errorf("cannot write the report: %w", err)
-	}
-	return nil
+	return fmt.Errorf("-report: %w", err)
 }

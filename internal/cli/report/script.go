@@ -20,7 +20,7 @@ func (d *Display) Script(script *record.Script) {
 	warned := map[string][]string{}
 	for i, job := range script.Jobs {
 		if !job.Succeeded {
-			d.Printf("%s", describeFailure(i+1, job))
+			d.Printf("%s", describeFailure(i+1, job.Whole()))
 		}
 		for _, warning := range job.Warnings {
 			if warned[warning] == nil {

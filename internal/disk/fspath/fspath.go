@@ -50,10 +50,37 @@ func Absolute(path string) (string, error) {
 	return filepath.Join(folder, path), err
 }
 
-// WithoutLinks resolves the links in as much of an absolute path as exists.
+// mostLinks is how many links Linux follows in one path.
+const mostLinks = 40
+
+// WithoutLinks returns the absolute path of the file that path leads to, or that writing to it would create.
 func WithoutLinks(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+	if absolute, err := Absolute(path); err == nil {
+		path = absolute
+	}
+	linksLeft := mostLinks
+	return resolve(path, &linksLeft)
+}
+
+// resolve goes on where filepath.EvalSymlinks gives up: at a name that does not exist, even if a link leads to it.
+func resolve(path string, linksLeft *int) string {
+	resolved, err := filepath.EvalSymlinks(path)
+	if err == nil {
 		return resolved
 	}
-	return filepath.Join(WithoutLinks(filepath.Dir(path)), filepath.Base(path))
+	folder := filepath.Dir(path)
+	if folder == path {
+		return path
+	}
+	folder = resolve(folder, linksLeft)
+	path = filepath.Join(folder, filepath.Base(path))
+	target, err := os.Readlink(path)
+	if err != nil || *linksLeft == 0 {
+		return path
+	}
+	*linksLeft--
+	if filepath.IsAbs(target) {
+		return resolve(Clean(target), linksLeft)
+	}
+	return resolve(Join(folder, target), linksLeft)
 }

@@ -2,6 +2,8 @@
 package input
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"io/fs"
 	"os"
@@ -28,19 +30,24 @@ func Stat(path string) (File, fs.FileInfo, error) {
 	if err != nil {
 		return File{}, nil, err
 	}
+	file, err := describe(path, info)
+	return file, info, err
+}
+
+func describe(path string, info fs.FileInfo) (File, error) {
 	if !info.Mode().IsRegular() {
-		return File{Path: path, Stream: true}, info, nil
+		return File{Path: path, Stream: true}, nil
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return File{}, nil, err
+		return File{}, err
 	}
 	defer file.Close()
 	listed, err := takeSnapshot(file)
 	if err != nil || listed == nil {
-		return File{Path: path, Stream: true}, info, err
+		return File{Path: path, Stream: true}, err
 	}
-	return File{Path: path, Size: listed.info.Size(), listed: listed}, info, nil
+	return File{Path: path, Size: listed.info.Size(), listed: listed}, nil
 }
 
 // Nested says whether to read a folder that is inside an input folder. It may refuse it instead.
@@ -75,30 +82,26 @@ func (match Matcher) Glob(list string, nested Nested) ([]File, error) {
 // List returns the files at paths. A folder stands for its visible children.
 func List(paths []string, nested Nested) ([]File, error) {
 	var files []File
-	var add func(path string, isNested bool) error
-	add = func(path string, isNested bool) error {
-		file, info, err := Stat(path)
+	add := func(entry fspath.Entry) error {
+		isNested := entry.Name != ""
 		switch {
-		case err != nil:
-			return err
-		case !info.IsDir():
+		case isNested && glob.Hidden(entry.Name):
+			return fs.SkipDir
+		case entry.Err != nil:
+			return entry.Err
+		case !entry.Info.IsDir():
+			file, err := describe(entry.Path, entry.Info)
 			files = append(files, file)
-			return nil
+			return err
 		case isNested:
-			if enter, err := nested(path); !enter {
-				return err
+			if enter, err := nested(entry.Path); !enter {
+				return cmp.Or(err, fs.SkipDir)
 			}
 		}
-		children, err := os.ReadDir(path)
-		for _, child := range children {
-			if err == nil && !glob.Hidden(child.Name()) {
-				err = add(fspath.Join(path, child.Name()), true)
-			}
-		}
-		return err
+		return nil
 	}
 	for _, path := range paths {
-		if err := add(path, false); err != nil {
+		if err := fspath.Walk(context.Background(), path, add); err != nil {
 			return nil, err
 		}
 	}
@@ -111,28 +114,4 @@ func TotalSize(files []File) (total int64) {
 		total += file.Size
 	}
 	return total
-}
-
-// Within returns one of the files that is at path, or below it, by whatever name. It returns "" if none is.
-func Within(path string, files []File) string {
-	target, err := os.Stat(path)
-	if err != nil {
-		return ""
-	}
-	for _, file := range files {
-		if file.listed != nil && os.SameFile(file.listed.info, target) {
-			return file.Path
-		}
-		if !target.IsDir() {
-			continue
-		}
-		absolute, _ := fspath.Absolute(file.Path) // it has been opened
-		for above := fspath.WithoutLinks(absolute); above != fspath.Dir(above); {
-			above = fspath.Dir(above)
-			if info, err := os.Stat(above); err == nil && os.SameFile(info, target) {
-				return file.Path
-			}
-		}
-	}
-	return ""
 }

@@ -7,8 +7,9 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 	"time"
+
+	"keyroute/internal/text/secret"
 )
 
 // State is how far a job or a task has come.
@@ -52,9 +53,18 @@ type Job struct {
 	ReducerRecords []int64                     `json:"records_per_reducer"`
 	Parts          []Part                      `json:"parts"`
 	Groups         []Group                     `json:"groups,omitempty"`
-	Tasks          []Task                      `json:"tasks"`
+	Tasks          Tasks                       `json:"-"` // WriteJSON adds them
 
-	secrets *strings.Replacer
+	// The rest say how a running job is recorded.
+
+	// KeepsTasks asks for Tasks. Without it they count only in the sums.
+	KeepsTasks bool `json:"-"`
+	// Secrets starts with those of the options and the environment.
+	Secrets *secret.Set `json:"-"`
+	// Reword, if it is set, changes localrun's own messages and the names of the splits.
+	Reword func(string) string `json:"-"`
+
+	load func() *Job // set in an Outline
 }
 
 // Part is a file of the job's output.
@@ -74,9 +84,9 @@ type Group struct {
 func Start(name string, options []string) *Job {
 	// Each list starts empty, not nil, so that a reader meets [] and not null.
 	return &Job{
-		Name: name, Options: Redacted(options), Started: time.Now(), State: Running, secrets: secretsOf(options),
+		Name: name, Options: options, Started: time.Now(), State: Running, Secrets: secret.Collect(options),
 		Advice: []string{}, Warnings: []string{}, Counters: map[string]map[string]int64{},
-		ReducerRecords: []int64{}, Parts: []Part{}, Tasks: []Task{},
+		ReducerRecords: []int64{}, Parts: []Part{},
 	}
 }
 
@@ -87,24 +97,23 @@ func (j *Job) End(err error) {
 	if err != nil {
 		j.Error = err.Error()
 	}
-	j.Reword(j.secrets.Replace)
-	for i := range j.Tasks {
-		j.Tasks[i].Stderr = j.secrets.Replace(j.Tasks[i].Stderr)
+	j.hideSecrets()
+}
+
+// Outline returns only how a job has ended, so that thousands take little memory. load reads the whole record again.
+func (j *Job) Outline(load func() *Job) *Job {
+	return &Job{
+		ID: j.ID, Name: j.Name, Output: j.Output, Started: j.Started, Seconds: j.Seconds,
+		State: j.State, Succeeded: j.Succeeded, Warnings: j.Warnings, load: load,
 	}
 }
 
-// Reword changes localrun's own messages, and the names of the splits.
-func (j *Job) Reword(change func(string) string) {
-	j.Error = change(j.Error)
-	for i := range j.Warnings {
-		j.Warnings[i] = change(j.Warnings[i])
+// Whole returns the record of which j is the Outline, or else j.
+func (j *Job) Whole() *Job {
+	if j.load == nil {
+		return j
 	}
-	for i := range j.Tasks {
-		j.Tasks[i].Split = change(j.Tasks[i].Split)
-	}
-	if j.SlowestTask != nil {
-		j.SlowestTask.Name = change(j.SlowestTask.Name)
-	}
+	return j.load()
 }
 
 // Count adds to a counter.

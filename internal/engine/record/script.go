@@ -17,7 +17,7 @@ type Script struct {
 	Status  int       `json:"status"` // the command's own
 
 	Succeeded    bool          `json:"succeeded"` // and so did every job and expectation
-	Jobs         []*Job        `json:"jobs"`
+	Jobs         []*Job        `json:"-"`         // their outlines; WriteJSON adds them whole
 	Expectations []Expectation `json:"expectations"`
 }
 

@@ -2,12 +2,10 @@ package record
 
 import (
 	"cmp"
-	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
-	"time"
 
 	"keyroute/internal/process"
 )
@@ -34,6 +32,32 @@ type Task struct {
 	PeakBytes  int64  `json:"peak_memory_bytes,omitempty"` // of its commands; one that is quick and small is not measured
 	HeavyKeys  []Key  `json:"heaviest_keys,omitempty"`
 	Stderr     string `json:"stderr,omitempty"`
+
+	// IsRange marks one of several tasks that share a partition. The record joins them into one.
+	IsRange bool `json:"-"`
+}
+
+// Tasks reads a job's tasks from where they are stored, in the order of their start. It calls use with the JSON of each.
+type Tasks func(use func(encoded []byte) error) error
+
+// EachEncoded calls t. The nil Tasks has none.
+func (t Tasks) EachEncoded(use func(encoded []byte) error) error {
+	if t == nil {
+		return nil
+	}
+	return t(use)
+}
+
+// Each calls use with each task.
+func (t Tasks) Each(use func(Task)) error {
+	return t.EachEncoded(func(encoded []byte) error {
+		var task Task
+		if err := json.Unmarshal(encoded, &task); err != nil {
+			return err
+		}
+		use(task)
+		return nil
+	})
 }
 
 // HeavyKeysKept is how many of its heaviest keys a task lists.
@@ -71,39 +95,36 @@ type Phases struct {
 type Phase struct {
 	Tasks   int     `json:"tasks"`
 	Seconds float64 `json:"seconds"` // from the start of the first to the end of the last
-	// BusyCores is how many of them ran at once, on average.
-	BusyCores float64 `json:"-"`
+
+	RecordsIn int64 `json:"-"`
+	Busiest   Task  `json:"-"` // the task that was given the most records
+
+	start, end, taskSeconds float64
 }
+
+func (p *Phases) of(task *Task) *Phase {
+	if task.Kind == Map {
+		return &p.Map
+	}
+	return &p.Reduce
+}
+
+func (p *Phase) addTime(task *Task) {
+	if p.end == 0 {
+		p.start = task.Start
+	}
+	p.start, p.end = min(p.start, task.Start), max(p.end, task.End())
+	p.Seconds = p.end - p.start
+	p.taskSeconds += task.Seconds
+}
+
+// BusyCores returns how many of the tasks ran at once, on average.
+func (p *Phase) BusyCores() float64 { return p.taskSeconds / max(p.Seconds, 1e-9) }
 
 // Slowest names the task that took longest.
 type Slowest struct {
 	Name    string  `json:"name"`
 	Seconds float64 `json:"seconds"`
-}
-
-// Timeline times tasks that run at once.
-type Timeline struct {
-	mu      sync.Mutex
-	entries []entry
-}
-
-type entry struct {
-	Task
-	start time.Time
-}
-
-// Run times work, which may fill in more of the task.
-func (l *Timeline) Run(ctx context.Context, task *Task, work func() error) error {
-	start := time.Now()
-	err := work()
-	task.Seconds, task.State = time.Since(start).Seconds(), stateAfter(err)
-	if err != nil && errors.Is(err, context.Cause(ctx)) {
-		task.State = Killed
-	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.entries = append(l.entries, entry{*task, start})
-	return err
 }
 
 func stateAfter(err error) State {
@@ -116,66 +137,24 @@ func stateAfter(err error) State {
 	return Failed
 }
 
-// AddTasks takes the tasks of a timeline on which none is running, and sums up their times.
-func (j *Job) AddTasks(timeline *Timeline) {
-	j.Tasks = slices.Grow(j.Tasks, len(timeline.entries))
-	for _, e := range timeline.entries {
-		e.Start = e.start.Sub(j.Started).Seconds()
-		j.Tasks = append(j.Tasks, e.Task)
+func (t *Task) isBusierThan(other *Task) bool {
+	if t.RecordsIn == other.RecordsIn {
+		return t.Number < other.Number
 	}
-	if len(j.Tasks) == 0 {
-		return
-	}
-	slices.SortFunc(j.Tasks, func(a, b Task) int { return cmp.Compare(a.Start, b.Start) })
-	j.Phases = Phases{j.phase(Map), j.phase(Reduce)}
-	j.joinRanges()
-	slowest := slices.MaxFunc(j.Tasks, func(a, b Task) int { return cmp.Compare(a.Seconds, b.Seconds) })
-	j.SlowestTask = &Slowest{slowest.String(), slowest.Seconds}
+	return t.RecordsIn > other.RecordsIn
 }
 
-// joinRanges makes one task of those that reduced ranges of one partition. The tasks are in order of their start.
-func (j *Job) joinRanges() {
-	joined, first := j.Tasks[:0], map[int]int{}
-	for _, task := range j.Tasks {
-		if task.Kind == Reduce {
-			if at, ok := first[task.Number]; ok {
-				joined[at].join(task)
-				continue
-			}
-			first[task.Number] = len(joined)
-		}
-		joined = append(joined, task)
+// join adds another range of the same partition.
+func (t *Task) join(other Task) {
+	end := max(t.End(), other.End())
+	t.Start = min(t.Start, other.Start)
+	t.Seconds = end - t.Start
+	t.RecordsIn += other.RecordsIn
+	t.RecordsOut += other.RecordsOut
+	if t.State == Succeeded || other.State == Failed {
+		t.State = other.State
 	}
-	j.Tasks, j.Phases.Reduce.Tasks = joined, len(first)
-}
-
-func (t *Task) join(later Task) {
-	t.Seconds = max(t.Seconds, later.End()-t.Start)
-	t.RecordsIn += later.RecordsIn
-	t.RecordsOut += later.RecordsOut
-	if t.State == Succeeded || later.State == Failed {
-		t.State = later.State
-	}
-	keys := slices.Concat(t.HeavyKeys, later.HeavyKeys)
+	keys := slices.Concat(t.HeavyKeys, other.HeavyKeys)
 	slices.SortStableFunc(keys, func(a, b Key) int { return cmp.Or(cmp.Compare(b.Records, a.Records), cmp.Compare(a.Range, b.Range)) })
 	t.HeavyKeys = keys[:min(len(keys), HeavyKeysKept)]
-}
-
-func (j *Job) phase(kind string) (phase Phase) {
-	var start, taskSeconds float64
-	for _, task := range j.Tasks {
-		if task.Kind != kind {
-			continue
-		}
-		if phase.Tasks == 0 {
-			start = task.Start
-		}
-		phase.Tasks++
-		phase.Seconds = max(phase.Seconds, task.End()-start)
-		taskSeconds += task.Seconds
-	}
-	if phase.Seconds > 0 {
-		phase.BusyCores = taskSeconds / phase.Seconds
-	}
-	return phase
 }

@@ -11,6 +11,9 @@ type Slice struct {
 	From, To  string // "" is no bound
 }
 
+// IsRange reports whether the slice is less than its whole partition.
+func (s Slice) IsRange() bool { return s.From != "" || s.To != "" }
+
 const (
 	// minSliceBytes is enough work to be worth a task.
 	minSliceBytes = 32 << 10

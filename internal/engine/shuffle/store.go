@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"keyroute/internal/disk/scratch"
 	"keyroute/internal/offheap"
 )
 
@@ -74,7 +75,7 @@ func (s *store) put(lane int, head, tail []byte) (block, error) {
 	if _, err = b.file.WriteAt(head, b.offset); err == nil {
 		_, err = b.file.WriteAt(tail, tailOffset)
 	}
-	return b, spillError(err)
+	return b, scratch.Explain(err)
 }
 
 func (s *store) reserve(lane, size int) (block, error) {
@@ -120,19 +121,12 @@ func (s *store) spillFile(i int) (*extent, error) {
 	if s.files[i] != nil {
 		return s.files[i], nil
 	}
-	file, err := os.CreateTemp("", "keyroute-spill-")
+	file, err := scratch.File()
 	if err != nil {
-		return nil, spillError(err)
+		return nil, err
 	}
 	s.files[i] = &extent{file: file}
-	return s.files[i], spillError(os.Remove(file.Name()))
-}
-
-func spillError(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("cannot spill to the temporary folder; free some space or set TMPDIR: %w", err)
+	return s.files[i], nil
 }
 
 // load returns the block's bytes, with offheap.Padding of spare capacity.

@@ -141,14 +141,30 @@ func Hidden(file string) bool {
 	return name != "." && name != ".." && (name[0] == '_' || name[0] == '.')
 }
 
-// Reaches reports whether the pattern matches the path that some names lead to from Base, or a folder above it.
-func (p Pattern) Reaches(names []string) bool {
+// reaches reports whether the pattern matches the path that some names lead to from Base, or a folder above it.
+func (p Pattern) reaches(names []string) bool {
 	if len(p.elements) == 0 || len(names) == 0 {
 		return len(p.elements) == 0
 	}
 	first, rest := p.elements[0], Pattern{elements: p.elements[1:]}
 	if first.anyDepth {
-		return rest.Reaches(names) || p.Reaches(names[1:])
+		return rest.reaches(names) || p.reaches(names[1:])
 	}
-	return first.matches(names[0]) && rest.Reaches(names[1:])
+	return first.matches(names[0]) && rest.reaches(names[1:])
+}
+
+// Holds reports whether a job that reads a local pattern would meet a path, if that existed.
+func (p Pattern) Holds(file string) bool {
+	return slices.ContainsFunc(fspath.Ways(file, p.Base), func(names []string) bool {
+		return p.reaches(names) && !slices.ContainsFunc(names, Hidden)
+	})
+}
+
+// ParseList is ParseLocal for patterns with commas between them. It leaves out any that is not valid.
+func ParseList(list string, anyDepth bool) (patterns []Pattern) {
+	for _, text := range CutList(list) {
+		more, _ := ParseLocal(text, anyDepth)
+		patterns = append(patterns, more...)
+	}
+	return patterns
 }

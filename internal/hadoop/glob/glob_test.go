@@ -69,7 +69,7 @@ func FuzzEscape(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if !patterns[0].Reaches([]string{"x" + name}) || patterns[0].Reaches([]string{"x" + other}) != (other == name) {
+		if !patterns[0].reaches([]string{"x" + name}) || patterns[0].reaches([]string{"x" + other}) != (other == name) {
 			t.Errorf("%q must match only itself, beside %q", name, other)
 		}
 	})

@@ -42,6 +42,7 @@ type Job struct {
 
 	Shipped        []ShippedFile
 	Properties     map[string]string
+	ConfFiles      []string // the paths that some properties were read from
 	CounterLimits  counter.Limits
 	Timeout        time.Duration
 	AnyExit        bool
@@ -69,6 +70,10 @@ func NewJob(o Options, locate Locator) (*Job, error) {
 	j.ReducersGiven = p[property.Reducers] != ""
 	p.set(property.Reducers, cmp.Or(p[property.Reducers], "1"))
 	j.Properties = p
+	for _, location := range o.confFiles() {
+		path, _ := uri.LocalPath(location) // it has been read
+		j.ConfFiles = append(j.ConfFiles, path)
+	}
 	r := newReader(p)
 	refuseOptions(o, r)
 	j.applyTable(r)

@@ -30,15 +30,19 @@ func (o Options) siteProperties() properties {
 	return p
 }
 
+// confFiles returns the locations of the files of properties, the weakest first.
+func (o Options) confFiles() []string {
+	if extra := o.first("additionalconfspec"); extra != "" {
+		return append(slices.Clip(o["conf"]), extra)
+	}
+	return o["conf"]
+}
+
 // gatherProperties applies each source of properties, the weakest first.
 func gatherProperties(o Options) (properties, error) {
 	p := properties{property.Timeout: "600000", property.JobName: "streamjob"}
-	files := o["conf"]
-	if extra := o.first("additionalconfspec"); extra != "" {
-		files = append(slices.Clip(files), extra)
-	}
 	final := map[string]bool{}
-	for _, file := range files {
+	for _, file := range o.confFiles() {
 		if err := p.mergeFile(file, final); err != nil {
 			return nil, err
 		}

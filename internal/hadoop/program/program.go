@@ -65,10 +65,16 @@ func (p Program) Path(taskDir string) string {
 	return path
 }
 
+// LacksExecuteBit reports whether MakeExecutable would change the program.
+func (p Program) LacksExecuteBit(taskDir string) bool {
+	info, err := os.Stat(p.Path(taskDir))
+	return err == nil && p.InTaskDir && info.Mode()&0o100 == 0
+}
+
 // MakeExecutable does what Hadoop does to a program in the task's folder.
 func (p Program) MakeExecutable(taskDir string) error {
 	info, err := os.Stat(p.Path(taskDir))
-	if err != nil || !p.InTaskDir || info.Mode()&0o100 != 0 {
+	if err != nil || !p.LacksExecuteBit(taskDir) {
 		return err
 	}
 	return os.Chmod(p.Path(taskDir), info.Mode()|0o100)

@@ -10,9 +10,11 @@ import (
 	"slices"
 
 	"keyroute/internal/disk/fspath"
+	"keyroute/internal/disk/replace"
 	"keyroute/internal/hadoop/codec"
 	"keyroute/internal/hadoop/jobconf"
 	"keyroute/internal/hadoop/property"
+	"keyroute/internal/process"
 	"keyroute/internal/routing/rules"
 )
 
@@ -115,13 +117,7 @@ func plainCopy(path string) (string, error) {
 	if _, err := os.Stat(target); err == nil {
 		return target, nil
 	}
-	contents, err := os.ReadFile(path)
-	draft := fmt.Sprintf("%s.%d", target, os.Getpid())
-	if err == nil {
-		err = os.WriteFile(draft, contents, 0o755)
-	}
-	if err == nil {
-		err = os.Rename(draft, target)
-	}
-	return target, err
+	ctx := process.Interruptible()
+	defer process.StopCatching()
+	return target, replace.File(ctx, target, replace.Executable, replace.CopyOf(path))
 }

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -38,9 +39,11 @@ func (n *Namespace) NewMount(text string) (Mount, error) {
 	}
 	mount := Mount{fspath.WithoutLinks(dir), point.key()}
 	switch _, isInMount := n.inMount(mount.Point); {
+	case !point.Local && slices.Contains(n.mounts, mount): // an outer run has made it
+		return mount, nil
 	case point.Local || mount.Point == ".":
 		return Mount{}, errors.New("the path must be in a bucket, or in HDFS below its top")
-	case isWithin(mount.Dir, n.folder.Name()):
+	case fspath.Inside(mount.Dir, n.folder.Name()):
 		return Mount{}, errors.New("that folder is inside the one that stands for HDFS, where it could be removed")
 	case isInMount || point.MountsBelow() != nil:
 		return Mount{}, errors.New("one mount cannot lie inside another")
@@ -62,15 +65,33 @@ func (n *Namespace) NewMount(text string) (Mount, error) {
 // Mount makes a mount from NewMount visible.
 func (n *Namespace) Mount(mount Mount) { n.mounts = append(n.mounts, mount) }
 
-func isWithin(name, folder string) bool {
-	return name == folder || strings.HasPrefix(name, strings.TrimSuffix(folder, "/")+"/")
+// ReadOnly is some local folders that are mounted, and so must not change.
+type ReadOnly []string
+
+// Protect refuses from now on to change the folders by their local names.
+func (n *Namespace) Protect(folders ReadOnly) { n.readOnly = folders }
+
+// Check fails if a write to a local path would change one of the folders.
+func (r ReadOnly) Check(local string) error { return r.check(local, throughLink) }
+
+func (r ReadOnly) check(local string, touched reach) error {
+	for _, folder := range r {
+		if touched.changes(local, folder) {
+			return errReadOnly(folder)
+		}
+	}
+	return nil
+}
+
+func errReadOnly(folder string) error {
+	return fmt.Errorf("Read-only file system: --mount shows %s", folder) //nolint:staticcheck // as C words it
 }
 
 // inMount returns the local path that a name in the HDFS folder stands for.
 func (n *Namespace) inMount(name string) (local string, found bool) {
 	for _, mount := range n.mounts {
-		if isWithin(name, mount.Point) {
-			return path.Join(mount.Dir, name[len(mount.Point):]), true
+		if below, found := strings.CutPrefix(name+"/", mount.Point+"/"); found {
+			return path.Join(mount.Dir, below), true
 		}
 	}
 	return "", false
@@ -108,34 +129,28 @@ const (
 	ownEntry                 // the name itself, and all that is below it
 )
 
+// changes reports whether a change to a local path would change what is in a folder.
+func (r reach) changes(local, folder string) bool {
+	if r == throughLink {
+		return fspath.Inside(local, folder)
+	}
+	if _, err := os.Readlink(local); err == nil { // only the link itself would change
+		return fspath.Inside(path.Dir(local), folder)
+	}
+	return fspath.Inside(local, folder) || fspath.Inside(folder, local)
+}
+
 func (d mountedDisk) refuse(name string, touched reach) error {
-	if len(d.namespace.mounts) == 0 {
-		return nil
+	n := d.namespace
+	if d.isLocal {
+		return n.readOnly.check("/"+name, touched)
 	}
-	top, onDisk := d.namespace.folder.Name(), "/"+name
-	if !d.isLocal {
-		onDisk = path.Join(top, name)
-	}
-	parent := path.Dir(onDisk)
-	target := path.Join(fspath.WithoutLinks(parent), path.Base(onDisk))
-	if touched == throughLink {
-		target = fspath.WithoutLinks(target)
-	}
-	for _, mount := range d.namespace.mounts {
-		folder := mount.Dir
-		if !d.isLocal {
-			folder = fspath.WithoutLinks(path.Join(top, mount.Point))
-		}
-		if isWithin(target, folder) || touched == ownEntry && isWithin(folder, target) || leadsThrough(parent, folder) {
-			return fmt.Errorf("Read-only file system: --mount shows %s", mount.Dir) //nolint:staticcheck // as C words it
+	for _, mount := range n.mounts {
+		if top := n.folder.Name(); touched.changes(path.Join(top, name), path.Join(top, mount.Point)) {
+			return errReadOnly(mount.Dir)
 		}
 	}
 	return nil
-}
-
-// leadsThrough reports whether a path enters a folder, even if a link then leads out again.
-func leadsThrough(name, folder string) bool {
-	return isWithin(fspath.WithoutLinks(name), folder) || name != "/" && leadsThrough(path.Dir(name), folder)
 }
 
 // reading returns the disk that has a name, and the name there.

@@ -23,6 +23,7 @@ type Namespace struct {
 
 	folder     *os.Root // nil in standalone Hadoop
 	mounts     []Mount
+	readOnly   ReadOnly
 	workingDir string
 	// byDefault is where a path without a scheme lies.
 	byDefault fileSystem
@@ -71,6 +72,9 @@ func (n *Namespace) MakeHome() error {
 	if err != nil {
 		return err
 	}
+	if err := n.makeShared("user"); err != nil {
+		return err
+	}
 	return home.MkdirAll()
 }
 
@@ -86,6 +90,14 @@ func (n *Namespace) Reserved(name string) string {
 		return ""
 	}
 	return path.Join(n.folder.Name(), reservedName, name)
+}
+
+// MakeReserved creates the folder that Reserved names.
+func (n *Namespace) MakeReserved(name string) error {
+	if n.folder == nil {
+		return nil
+	}
+	return n.makeShared(path.Join(reservedName, name))
 }
 
 // DefaultFS returns the URI of the file system that plain paths are in.
@@ -222,14 +234,15 @@ func (n *Namespace) fileSystemOf(given location, text string) (fileSystem, error
 		return fileSystem{scheme: "hdfs", authority: cmp.Or(given.authority, Authority)}, nil
 	}
 	bucket := given.authority
-	if store != "abfs" { // there, container@account is the name; elsewhere, keys may come before an @
-		bucket = bucket[strings.LastIndex(bucket, "@")+1:]
+	// Keys may come before an @. In abfs, container@account is the name.
+	if at := strings.LastIndex(bucket, "@"); store != "abfs" || strings.Contains(bucket[:at+1], ":") {
+		bucket = bucket[at+1:]
 	}
 	if strings.Trim(bucket, ".") == "" {
 		return fileSystem{}, InvalidError(fmt.Sprintf("%s names no bucket: write %s://BUCKET/PATH", text, given.scheme))
 	}
 	system := fileSystem{scheme: given.scheme, authority: bucket, top: "/" + path.Join(reservedName, "buckets", store, bucket)}
-	return system, n.folder.MkdirAll("."+system.top, 0o777)
+	return system, n.makeShared(system.top[1:])
 }
 
 // base returns the folder that a relative path starts from.

@@ -24,6 +24,7 @@ type Path struct {
 
 	namespace *Namespace
 	shown     string
+	trail     *fspath.Trail // the folders that were listed on the way here
 }
 
 // String returns the path in the form that the user wrote: relative, absolute or a URI.
@@ -72,15 +73,10 @@ func (p Path) IsTaken() bool { return p.Exists() && p.Info.Mode()&fs.ModeSymlink
 // IsInside reports whether p is a folder or lies below it, by whatever links either is named.
 // A local folder that only holds the HDFS folder does not count as being above what is in HDFS.
 func (p Path) IsInside(folder Path) bool {
-	for above := fspath.WithoutLinks(p.OnDisk()); ; above = path.Dir(above) {
-		info, err := os.Stat(above)
-		if err == nil && os.SameFile(info, folder.Info) {
-			return true
-		}
-		if above == "/" || err == nil && !p.Local && p.namespace.isFolder(info) {
-			return false
-		}
+	if !p.Local && folder.Local && !fspath.Inside(folder.OnDisk(), p.namespace.folder.Name()) {
+		return false
 	}
+	return fspath.Inside(p.OnDisk(), folder.OnDisk())
 }
 
 // IsHDFSFolder reports whether p is the local name of the folder that stands for HDFS.
@@ -99,7 +95,7 @@ func (p Path) disk() disk {
 	if p.Local {
 		plain = localDisk{}
 	}
-	if p.namespace.mounts == nil {
+	if p.namespace.mounts == nil && p.namespace.readOnly == nil {
 		return plain
 	}
 	return mountedDisk{plain, p.namespace, p.Local}
@@ -124,7 +120,7 @@ func (p Path) Refresh() (Path, error) {
 // Parent returns the folder above p, shown as a URI.
 func (p Path) Parent() (Path, error) {
 	p.Absolute = path.Dir(p.Absolute)
-	p.shown = p.URI()
+	p.shown, p.trail = p.URI(), nil
 	return p.Refresh()
 }
 
@@ -158,11 +154,18 @@ func (p Path) child(name string) (Path, error) {
 
 // Children lists a folder in the order of the NameNode.
 func (p Path) Children() ([]Path, error) {
-	dir, err := p.Open()
+	dir, err := p.disk().OpenFile(p.key(), os.O_RDONLY, 0)
 	if err != nil {
-		return nil, err
+		return nil, p.wrap(err)
 	}
 	defer dir.Close()
+	info, err := dir.Stat()
+	if err == nil {
+		p.trail, err = p.trail.Enter(info)
+	}
+	if err != nil {
+		return nil, p.wrap(err)
+	}
 	names, err := dir.Readdirnames(0)
 	if err != nil {
 		return nil, p.wrap(err)
@@ -216,10 +219,13 @@ func (p Path) CheckLinks() error {
 	})
 }
 
-// Open opens the path for reading.
+// Open opens a file for reading.
 func (p Path) Open() (*os.File, error) {
 	file, err := p.disk().OpenFile(p.key(), os.O_RDONLY, 0)
-	return file, p.wrap(err)
+	if err != nil {
+		return nil, p.wrap(err)
+	}
+	return file, nil
 }
 
 // Mkdir creates a folder, and fails if anything has that name.

@@ -32,7 +32,7 @@ func (s Store) Job(out io.Writer, args []string) (status int, err error) {
 	if !strings.HasPrefix(args[1], "job_") {
 		return 1, fmt.Errorf("JobId string : %s is not properly formed", args[1]) //nolint:staticcheck // Hadoop's words
 	}
-	switch job := s.find(args[1], true); {
+	switch job := s.find(args[1]); {
 	case job == nil:
 		fmt.Fprintln(out, "Could not find job", quote.Line(args[1]))
 	case args[0] == "-status":
@@ -68,7 +68,7 @@ func listJobs(out io.Writer, jobs []*record.Job) {
 func showJob(out io.Writer, job *record.Job) {
 	fmt.Fprintf(out, "\nJob: %s\nJob File: %s\nJob Tracking URL : %[2]s\nUber job : false\n", job.ID, notApplicable)
 	fmt.Fprintf(out, "Number of maps: %d\nNumber of reduces: %d\n", job.Maps, job.Reducers)
-	fmt.Fprintf(out, "map() completion: %s\nreduce() completion: %s\n", completion(job, record.Map), completion(job, record.Reduce))
+	fmt.Fprintf(out, "map() completion: %s\nreduce() completion: %s\n", completion(job, job.Phases.Map), completion(job, job.Phases.Reduce))
 	fmt.Fprintf(out, "Job state: %s\nretired: false\nreason for failure:  %s\n", stateName(job), diagnostics(job))
 	if hasCounters(job) {
 		fmt.Fprintln(out, FormatCounters(job))
@@ -78,9 +78,8 @@ func showJob(out io.Writer, job *record.Job) {
 }
 
 // completion is 1.0 for a phase that is over, even by a failure.
-func completion(job *record.Job, kind string) string {
-	hasRun := slices.ContainsFunc(job.Tasks, func(task record.Task) bool { return task.Kind == kind })
-	if hasRun || job.State == record.Succeeded {
+func completion(job *record.Job, phase record.Phase) string {
+	if phase.Tasks > 0 || job.State == record.Succeeded {
 		return "1.0"
 	}
 	return "0.0"

@@ -7,11 +7,14 @@
 package history
 
 import (
-	"bytes"
+	"bufio"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -28,7 +31,10 @@ const Kept = 1000
 type Store string
 
 // Entry is the open file of a running job. A nil one keeps nothing.
-type Entry struct{ file *os.File }
+type Entry struct {
+	files []*os.File // the last is the safest from pruning
+	first []byte     // the first line, for a copy
+}
 
 // Begin gives a job an id that no other in the store has, and saves its first line.
 func (s Store) Begin(job *record.Job) (id string, entry *Entry, err error) {
@@ -38,49 +44,88 @@ func (s Store) Begin(job *record.Job) (id string, entry *Entry, err error) {
 	if err := os.MkdirAll(string(s), 0o777); err != nil {
 		return "", nil, err
 	}
+	first, err := encodeLine(job)
+	if err != nil {
+		return "", nil, err
+	}
 	for number := 1; ; number++ {
 		id = fmt.Sprintf("%d_%04d", job.Started.UnixMilli(), number)
-		// A task's stderr is its owner's business.
-		file, err := os.OpenFile(s.path("job_"+id), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-		if errors.Is(err, fs.ErrExist) {
-			continue
+		entry = &Entry{first: first}
+		if err := entry.create(s.path("job_" + id)); !errors.Is(err, fs.ErrExist) {
+			return id, entry, err
 		}
-		if err != nil {
-			return "", nil, err
-		}
-		_ = syscall.Flock(int(file.Fd()), syscall.LOCK_EX) // with no locks, the job looks killed until it ends
-		entry = &Entry{file}
-		return id, entry, entry.Save(job)
 	}
 }
 
 func (s Store) path(jobID string) string { return fspath.Join(string(s), jobID+".json") }
 
+func (e *Entry) create(path string) error {
+	// A task's stderr is its owner's business.
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	_ = syscall.Flock(int(file.Fd()), syscall.LOCK_EX) // with no locks, the job looks killed until it ends
+	e.files = append(e.files, file)
+	_, err = file.Write(e.first)
+	return err
+}
+
+// CopyTo keeps the record in a second store too. It must come before any Save.
+func (e *Entry) CopyTo(other Store) error {
+	if err := os.MkdirAll(string(other), 0o700); err != nil {
+		return err
+	}
+	return e.create(other.path(rand.Text()))
+}
+
 // Path returns what Read takes.
-func (e *Entry) Path() string { return e.file.Name() }
+func (e *Entry) Path() string { return e.files[len(e.files)-1].Name() }
+
+func encodeLine(job *record.Job) ([]byte, error) {
+	if job.State == record.Running {
+		job = job.Safe()
+	}
+	line, err := json.Marshal(job)
+	return append(line, '\n'), err
+}
 
 // Save adds the job's state. Once the job has ended, it also closes the entry.
 func (e *Entry) Save(job *record.Job) error {
 	if e == nil {
 		return nil
 	}
-	withoutTasks := *job
-	withoutTasks.Tasks = []record.Task{}
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	err := encoder.Encode(withoutTasks)
-	if job.State != record.Running {
-		defer e.file.Close()
-		err = errors.Join(err, encoder.Encode(job.Tasks))
+	line, err := encodeLine(job)
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		_, err = e.file.Write(text.Bytes())
+	for _, file := range e.files {
+		out := bufio.NewWriter(file) // which keeps its first error for Flush
+		_, _ = out.Write(line)
+		if job.State != record.Running {
+			defer file.Close()
+			err = errors.Join(err, writeTasks(out, job.Tasks))
+		}
+		err = errors.Join(err, out.Flush())
 	}
 	return err
 }
 
-// Read returns the latest state of the job whose record is at path.
-func Read(path string, withTasks bool) (*record.Job, error) {
+func writeTasks(out *bufio.Writer, tasks record.Tasks) error {
+	_ = out.WriteByte('[')
+	separator := ""
+	err := tasks.EachEncoded(func(encoded []byte) error {
+		_, _ = out.WriteString(separator)
+		separator = ","
+		_, err := out.Write(encoded)
+		return err
+	})
+	_, _ = out.WriteString("]\n")
+	return err
+}
+
+// Read returns the latest state of the job whose record is at path. Its tasks stay in the file until they are read.
+func Read(path string) (*record.Job, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -102,10 +147,28 @@ func Read(path string, withTasks bool) (*record.Job, error) {
 		}
 		job = &later
 	}
-	if withTasks {
-		_ = decoder.Decode(&job.Tasks) // they are lost if the disk was full
-	}
+	job.Tasks = tasksAt(path, decoder.InputOffset())
 	return job, nil
+}
+
+// tasksAt reads a list of tasks as far as it goes. It is cut short if the disk was full, and is gone once it is pruned.
+func tasksAt(path string, offset int64) record.Tasks {
+	return func(use func(encoded []byte) error) error {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil
+		}
+		defer file.Close()
+		decoder := json.NewDecoder(io.NewSectionReader(file, offset, math.MaxInt64-offset))
+		_, _ = decoder.Token() // the opening bracket
+		var task json.RawMessage
+		for decoder.More() && decoder.Decode(&task) == nil {
+			if err := use(task); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 }
 
 // ids lists the records, in no order.
@@ -125,7 +188,7 @@ func (s Store) ids() []string {
 // accepted returns the jobs that a cluster would have given an id.
 func (s Store) accepted() (jobs []*record.Job) {
 	for _, id := range slices.Sorted(slices.Values(s.ids())) {
-		if job := s.find(id, false); job != nil {
+		if job := s.find(id); job != nil {
 			jobs = append(jobs, job)
 		}
 	}
@@ -133,11 +196,11 @@ func (s Store) accepted() (jobs []*record.Job) {
 }
 
 // find returns nil unless a job of that id was accepted.
-func (s Store) find(id string, withTasks bool) *record.Job {
+func (s Store) find(id string) *record.Job {
 	if s == "" || strings.Contains(id, "/") {
 		return nil
 	}
-	job, err := Read(s.path(id), withTasks)
+	job, err := Read(s.path(id))
 	if err != nil || job.ID != id {
 		return nil
 	}

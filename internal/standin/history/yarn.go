@@ -15,12 +15,12 @@ import (
 // ApplicationID returns YARN's name for a job.
 func ApplicationID(jobID string) string { return strings.Replace(jobID, "job", "application", 1) }
 
-func (s Store) findApplication(id string, withTasks bool) *record.Job {
+func (s Store) findApplication(id string) *record.Job {
 	number, isApplication := strings.CutPrefix(id, "application_")
 	if !isApplication {
 		return nil
 	}
-	return s.find("job_"+number, withTasks)
+	return s.find("job_" + number)
 }
 
 var (
@@ -58,7 +58,7 @@ func (s Store) Application(out io.Writer, args []string) (status int, err error)
 	if *list {
 		return s.listApplications(out, cutList(*states), cutList(*types))
 	}
-	job := s.findApplication(*id, false)
+	job := s.findApplication(*id)
 	if job == nil {
 		fmt.Fprintf(out, "Application with id '%s' doesn't exist in RM or Timeline Server.\n", quote.Line(*id))
 		return statusRefused, nil
@@ -126,19 +126,23 @@ func (s Store) Logs(out io.Writer, args []string) (status int, err error) {
 	if flags.Parse(args) != nil || *id == "" {
 		return statusRefused, fmt.Errorf("logs %s: localrun has only -applicationId APPLICATION [-containerId CONTAINER] [-log_files stderr]", strings.Join(args, " "))
 	}
-	job := s.findApplication(*id, true)
+	job := s.findApplication(*id)
 	if job == nil {
 		return statusRefused, fmt.Errorf("Could not locate application logs for %s", *id) //nolint:staticcheck // Hadoop's words
 	}
 	if types := cutList(strings.Join(append(flags.Args(), *logType), ",")); !slices.Contains(types, "ALL") && !slices.Contains(types, "STDERR") {
 		return statusRefused, fmt.Errorf("localrun keeps only each task's stderr, and no %s", *logType)
 	}
-	for i, task := range job.Tasks {
-		// The first container of a job is its master's.
-		container := fmt.Sprintf("%s_01_%06d", strings.Replace(job.ID, "job", "container", 1), i+2)
+	number := 1 // the first container of a job is its master's
+	err = job.Tasks.Each(func(task record.Task) {
+		number++
+		container := fmt.Sprintf("%s_01_%06d", strings.Replace(job.ID, "job", "container", 1), number)
 		if *only == "" || *only == container {
 			showLog(out, container, secondsAfter(job.Started, task.End()), task.Stderr)
 		}
+	})
+	if err != nil {
+		return statusRefused, err
 	}
 	return 0, nil
 }

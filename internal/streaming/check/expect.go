@@ -2,9 +2,7 @@ package check
 
 import (
 	"context"
-	"fmt"
 
-	"keyroute/internal/engine/input"
 	"keyroute/internal/engine/record"
 	"keyroute/internal/streaming"
 	"keyroute/internal/streaming/compare"
@@ -17,10 +15,10 @@ type Expect struct {
 	Updates bool
 }
 
-// Ready fails if the golden output is missing, so that the job need not run in vain.
+// Ready fails if the golden output is missing, or cannot be updated, so that the job need not run in vain.
 func (e Expect) Ready() error {
 	if e.Updates {
-		return nil
+		return e.CheckReplaceable()
 	}
 	return e.CheckExists()
 }
@@ -37,13 +35,8 @@ func (e Expect) Judge(ctx context.Context, output string, memory int) (note stri
 	return "updated " + e.Path, err
 }
 
-// Before is Ready, and keeps an update away from the input.
-func (e Expect) Before(p *streaming.Plan, _ *streaming.Taps) error {
-	if file := input.Within(e.Path, p.Files); e.Updates && file != "" {
-		return fmt.Errorf("-update of %s could replace the input %s: keep golden files apart", e.Path, file)
-	}
-	return e.Ready()
-}
+// Before is Ready.
+func (e Expect) Before(*streaming.Plan, *streaming.Taps) error { return e.Ready() }
 
 // After is Judge.
 func (e Expect) After(ctx context.Context, p *streaming.Plan, _ *record.Job, outputDir string) error {

@@ -16,7 +16,7 @@ import (
 
 // placeSideFiles returns nil for a job without side files. Those of partitioner run --folders are parts by another name.
 func (c *Cluster) placeSideFiles(ctx context.Context) (compare.Placing, error) {
-	names, err := compare.Names(c.outputDir)
+	names, err := compare.Names(ctx, c.outputDir)
 	isWrapper := func(command *jobconf.Command) bool { return route.WritesOwnFiles(command.Words) }
 	if !slices.ContainsFunc(names, compare.IsSideFile) || slices.ContainsFunc(c.plan.Job.Commands(), isWrapper) {
 		return nil, err
@@ -25,7 +25,7 @@ func (c *Cluster) placeSideFiles(ctx context.Context) (compare.Placing, error) {
 	var again []string
 	_ = output.Write(ctx, "", func(scratch *output.Folder) (err error) { // a variation will meet any error again
 		if err = c.plan.Execute(ctx, c.given, streaming.Taps{}, scratch); err == nil {
-			again, err = compare.Names(scratch.Dir())
+			again, err = compare.Names(ctx, scratch.Dir())
 		}
 		return err
 	})

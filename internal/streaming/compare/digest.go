@@ -25,7 +25,7 @@ func (d *Digest) NewPart() io.Writer { return d.newWriter("") }
 
 // AddFiles adds the lines of each file in an output folder, placed ByFolder.
 func (d *Digest) AddFiles(ctx context.Context, dir string, workers engine.Resources) error {
-	files, err := Files(dir)
+	files, err := Files(ctx, dir)
 	if err != nil {
 		return err
 	}

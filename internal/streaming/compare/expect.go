@@ -85,11 +85,11 @@ func (g Golden) compareExactly(ctx context.Context, dir string, memory int) erro
 
 // compareFiles describes each file that differs.
 func compareFiles(ctx context.Context, golden, dir string) (report []string, err error) {
-	want, err := Names(golden)
+	want, err := Names(ctx, golden)
 	if err != nil {
 		return nil, fmt.Errorf("-expect: %w", err)
 	}
-	got, err := Names(dir)
+	got, err := Names(ctx, dir)
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"keyroute/internal/engine/input"
 	"keyroute/internal/engine/shuffle"
 	"keyroute/internal/text/lines"
 	"keyroute/internal/text/quote"
@@ -133,11 +134,35 @@ func withItemsSorted(line string) string {
 
 // Lines compares the lines of two outputs, whatever their order. Each is a folder or one file.
 func Lines(ctx context.Context, first, second string, placeOf Placing, memory int) (*Difference, error) {
+	difference, err := linesRead(ctx, first, second, asSaved, placeOf, memory)
+	if err != nil || difference.None() || !startsWithMark(ctx, first) {
+		return difference, err
+	}
+	// The byte order mark may be no editor's, but the job's own, as in a CSV for Excel.
+	withMark, err := linesRead(ctx, first, second, asWritten, placeOf, memory)
+	if err != nil || withMark.all.count < difference.all.count {
+		return withMark, err
+	}
+	return difference, nil
+}
+
+// startsWithMark reports whether an output is one file, with a byte order mark.
+func startsWithMark(ctx context.Context, output string) (hasMark bool) {
+	if file, _, err := input.Stat(output); err == nil && !file.Stream {
+		_ = file.Whole().ReadDecoded(ctx, nil, func(text *input.Text) error { // it has been read before
+			hasMark = text.HadBOM
+			return nil
+		})
+	}
+	return hasMark
+}
+
+func linesRead(ctx context.Context, first, second string, how reading, placeOf Placing, memory int) (*Difference, error) {
 	// Both outputs are sorted together. A record's key is a place, a NUL and a line. After it comes its side.
 	sorted := shuffle.NewSort(memory / 2)
 	defer sorted.Close()
 	for side, output := range []string{first, second} {
-		if err := addLines(ctx, sorted, output, placeOf, byte(side)); err != nil {
+		if err := addLines(ctx, sorted, output, how, placeOf, byte(side)); err != nil {
 			return nil, err
 		}
 	}
@@ -156,8 +181,8 @@ func Lines(ctx context.Context, first, second string, placeOf Placing, memory in
 	return difference, err
 }
 
-func addLines(ctx context.Context, sorted *shuffle.Sort, output string, placeOf Placing, side byte) error {
-	return readOutput(ctx, output, func(name string, text io.Reader) error {
+func addLines(ctx context.Context, sorted *shuffle.Sort, output string, how reading, placeOf Placing, side byte) error {
+	return readOutput(ctx, output, how, func(name string, text io.Reader) error {
 		place, keepsOrder := placeOf(name)
 		var record []byte
 		number := 0

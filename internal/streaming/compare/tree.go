@@ -2,8 +2,9 @@ package compare
 
 import (
 	"context"
+	"fmt"
 	"io"
-	"os"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -24,35 +25,32 @@ var markers = []string{"_SUCCESS", "_logs", "_temporary"}
 
 // Files lists an output folder to any depth, by name. It leaves out the markers,
 // and all that starts with a dot, such as checksums and a version control's files.
-func Files(dir string) ([]File, error) {
-	files, err := appendFiles(nil, dir, "")
+func Files(ctx context.Context, dir string) (files []File, err error) {
+	err = fspath.Walk(ctx, dir, func(entry fspath.Entry) error {
+		switch {
+		case entry.Name == "" && entry.Err == nil && !entry.Info.IsDir():
+			return fmt.Errorf("%s is not a folder", dir)
+		case entry.Name == "":
+			return entry.Err
+		case entry.Err != nil: // a dangling link holds no lines
+		case path.Base(entry.Name)[0] == '.' || slices.Contains(markers, entry.Name):
+			return fs.SkipDir
+		case entry.Info.Mode().IsRegular():
+			files = append(files, File{entry.Name, entry.Info.Size()})
+		}
+		return nil
+	})
 	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Name, b.Name) })
 	return files, err
 }
 
 // Names is Files without the sizes.
-func Names(dir string) (names []string, err error) {
-	files, err := Files(dir)
+func Names(ctx context.Context, dir string) (names []string, err error) {
+	files, err := Files(ctx, dir)
 	for _, file := range files {
 		names = append(names, file.Name)
 	}
 	return names, err
-}
-
-func appendFiles(files []File, dir, folder string) ([]File, error) {
-	entries, err := os.ReadDir(fspath.Join(dir, folder))
-	for _, entry := range entries {
-		name := path.Join(folder, entry.Name())
-		switch info, statErr := os.Stat(fspath.Join(dir, name)); {
-		case err != nil || statErr != nil: // a dangling link holds no lines
-		case entry.Name()[0] == '.' || slices.Contains(markers, name):
-		case info.IsDir():
-			files, err = appendFiles(files, dir, name)
-		case info.Mode().IsRegular():
-			files = append(files, File{name, info.Size()})
-		}
-	}
-	return files, err
 }
 
 // Placing says where a line may stand in place of another. It returns one text for all such places.
@@ -107,17 +105,30 @@ func isPart(base string) bool {
 	return found && number != "" && strings.Trim(number, "0123456789") == ""
 }
 
+// reading says how an output that is one file is read.
+type reading int
+
+const (
+	// asSaved allows for what an editor does: a byte order mark, and UTF-16.
+	asSaved reading = iota
+	// asWritten takes every byte for the job's.
+	asWritten
+)
+
 // readOutput calls use with the text of each file in a folder, or with that of one file.
-func readOutput(ctx context.Context, output string, use func(name string, text io.Reader) error) error {
+func readOutput(ctx context.Context, output string, how reading, use func(name string, text io.Reader) error) error {
 	file, info, err := input.Stat(output)
 	if err != nil {
 		return err
 	}
-	if !info.IsDir() {
-		// A person saved this one, so it may have a byte order mark.
-		return file.Whole().ReadDecoded(ctx, nil, func(text *input.Text) error { return use("", text) })
+	useWhole := func(text *input.Text) error { return use("", text) }
+	if !info.IsDir() && how == asSaved {
+		return file.Whole().ReadDecoded(ctx, nil, useWhole)
 	}
-	files, err := Files(output)
+	if !info.IsDir() {
+		return file.Whole().Read(ctx, nil, useWhole)
+	}
+	files, err := Files(ctx, output)
 	for _, file := range files {
 		if err == nil {
 			err = readFile(ctx, output, file.Name, func(text io.Reader) error { return use(file.Name, text) })

@@ -26,30 +26,32 @@ type Job struct {
 	Workspace *workspace.Workspace
 	// PrivateDirs is false if tasks work in the current folder.
 	PrivateDirs bool
+	// CheckChange, if it is set, may forbid making a program executable.
+	CheckChange func(path string) error
 	// FindPrograms sets these: each command's program, and the one that it starts if it is a wrapper.
 	Programs, Wrapped map[*jobconf.Command]program.Program
 }
 
-// Hints returns the likely causes of a command's failure. tail is the end of its stderr.
+// Hints returns the likely mistakes behind a command's failure. tail is the end of its stderr.
 func (j *Job) Hints(command *jobconf.Command, failure *child.Failure, tail []string, inPrivateDir bool) []string {
-	hints := []string{j.MachineHint(failure, tail), "", command.ShellSyntax(), j.CRLFHint(command), j.grepHint(command, failure, tail)}
+	hints := []string{"", command.ShellSyntax(), j.CRLFHint(command), j.grepHint(command, failure, tail)}
 	if inPrivateDir {
 		stderr := strings.Join(tail, "\n")
 		mayBeCause := func(link string) bool {
 			return strings.Contains(stderr, path.Base(link)) || notFound().MatchString(stderr)
 		}
-		hints[1] = cmp.Or(j.missingFileHint(tail), j.zippedLinkHint(mayBeCause))
+		hints[0] = cmp.Or(j.missingFileHint(tail), j.zippedLinkHint(mayBeCause))
 	}
 	return slices.DeleteFunc(hints, func(hint string) bool { return hint == "" })
 }
 
-// MachineHint explains a failure that this machine's temporary folder caused, or returns "".
-func (j *Job) MachineHint(failure *child.Failure, tail []string) string {
+// MachineHint explains a failure that this machine's disks caused, or returns "". stage holds the unfinished output.
+func (j *Job) MachineHint(failure *child.Failure, tail []string, stage string) string {
 	text := strings.ToLower(failure.What + "\n" + strings.Join(tail, "\n"))
 	says := func(phrase string) bool { return strings.Contains(text, phrase) }
 	switch {
 	case says(syscall.ENOSPC.Error()) || says(syscall.EDQUOT.Error()):
-		return fmt.Sprintf("a disk is full, and tasks keep their files in %s: free some space, or set TMPDIR", os.TempDir())
+		return j.fullDiskHint(stage)
 	case (says(syscall.EACCES.Error()) || says("failed to map segment")) && !j.Workspace.CanExecute():
 		return noexecHint()
 	}

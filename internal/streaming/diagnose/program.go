@@ -58,6 +58,11 @@ func (j *Job) readyProgram(words []string, searchPath string) (program.Program, 
 	if found.InTaskDir && j.taskDir() != "" && !j.Workspace.CanExecute() {
 		return found, errors.New(noexecHint())
 	}
+	if j.CheckChange != nil && found.LacksExecuteBit(j.taskDir()) {
+		if err := j.CheckChange(path); err != nil {
+			return found, fmt.Errorf("%s is not executable, and cannot be made so: %w\nchmod +x it, or name its interpreter in the command", words[0], err)
+		}
+	}
 	return found, found.MakeExecutable(j.taskDir())
 }
 

@@ -87,33 +87,26 @@ func (t tree) prepare(name string) error {
 }
 
 // copy copies a file or a folder, following links.
-func (t tree) copy(path, name string) error {
-	info, err := os.Stat(path)
-	if err != nil {
-		return err
-	}
-	if info.IsDir() {
-		if workspace, err := os.Stat(t.workspace); err == nil && os.SameFile(info, workspace) {
-			return nil // the user ships a folder that holds TMPDIR
+func (t tree) copy(top, name string) error {
+	return fspath.Walk(t.ctx, top, func(entry fspath.Entry) error {
+		target := path.Join(name, entry.Name)
+		switch {
+		case entry.Err != nil:
+			return entry.Err
+		case entry.Info.IsDir() && fspath.Inside(entry.Path, t.workspace):
+			return fs.SkipDir // the user ships a folder that holds TMPDIR
+		case entry.Info.IsDir():
+			return t.root.MkdirAll(target, 0o700)
+		case !entry.Info.Mode().IsRegular():
+			return fmt.Errorf("%s is not a regular file", entry.Path)
 		}
-		children, err := os.ReadDir(path)
-		err = errors.Join(err, t.root.MkdirAll(name, 0o700))
-		for _, child := range children {
-			if err == nil {
-				err = t.copy(fspath.Join(path, child.Name()), fspath.Join(name, child.Name()))
-			}
+		file, err := os.Open(entry.Path)
+		if err != nil {
+			return err
 		}
-		return err
-	}
-	if !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is not a regular file", path)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	return t.write(name, file)
+		defer file.Close()
+		return t.write(target, file)
+	})
 }
 
 func (t tree) unzip(archivePath string, noteLink func(name string)) error {

@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"keyroute/internal/disk/fspath"
+	"keyroute/internal/disk/scratch"
 	"keyroute/internal/hadoop/jobconf"
 )
 
@@ -99,20 +99,10 @@ func (w *Workspace) CanExecute() bool {
 	return probe.Chmod(0o700) != nil || unix.Access(probe.Name(), unix.X_OK) == nil
 }
 
-// NewFile creates a temporary file, which is gone once it is closed.
-func (w *Workspace) NewFile() (*os.File, error) {
-	file, err := os.CreateTemp(w.dir, "file-")
-	if err != nil {
-		return nil, fmt.Errorf("cannot create a temporary file; free some space or set TMPDIR: %w", err)
-	}
-	_ = os.Remove(file.Name()) // if it stays, it goes with the workspace
-	return file, nil
-}
-
 // Close removes the workspace.
 func (w *Workspace) Close() {
 	_ = w.removing.Wait()
-	remove(w.dir)
+	scratch.RemoveAll(w.dir)
 }
 
 // Task is the folder of one task. Dir is "" unless it is private.
@@ -140,23 +130,9 @@ func (w *Workspace) EndTask(task Task) {
 	}
 	w.removing.Go(func() error {
 		_ = unix.Rmdir(task.Temp) // most tasks leave nothing, and an empty folder needs no listing
-		remove(cmp.Or(task.Dir, task.Temp))
+		scratch.RemoveAll(cmp.Or(task.Dir, task.Temp))
 		return nil
 	})
-}
-
-// remove deletes a tree, even if a task has locked parts of it.
-func remove(dir string) {
-	if os.RemoveAll(dir) == nil {
-		return
-	}
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700)
-		}
-		return nil
-	})
-	_ = os.RemoveAll(dir)
 }
 
 // Borrow links what is in dir into each task's folder, under the names that no shipped file has.

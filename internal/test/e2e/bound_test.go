@@ -166,6 +166,30 @@ func TestMemoryFlagIsABoundForManyKeys(t *testing.T) {
 	}
 }
 
+// Tasks and their stderr are recorded on disk, however many jobs a script has.
+func TestRecordsDoNotCountAgainstMemory(t *testing.T) {
+	skipUnlessPeakIsKnown(t)
+	dir := t.TempDir()
+	const prepare = `seq 2000 > in; seq -f '%080g' 800 > noise; echo 'cat; cat noise >&2' > map.sh
+		echo 'for n in $(seq 10); do mapred streaming -D mapreduce.job.maps=60 -files map.sh,noise \
+			-input file://$PWD/in -output $n -mapper "sh map.sh" 2> /dev/null; done' > script.sh`
+	if _, stderr, err := bash(t, dir, prepare+"; { echo '#!/bin/sh'; cat map.sh; } > noisy.sh"); err != nil {
+		t.Fatal(err, stderr)
+	}
+	const resources, bound = " -memory 16MiB -jobs 2 ", 16 + 20 + 2
+	for args, limit := range map[string]int{
+		"-D mapreduce.job.maps=400 -files noisy.sh,noise" + resources + "-quiet -input in -output a -mapper noisy.sh -report a.json": bound,
+		"exec --fresh" + resources + "--report b.json sh script.sh":                                                                  bound,
+		"exec --fresh" + resources + "--report b.html sh script.sh":                                                                  bound,
+		// Each reducer may add 300 bytes.
+		resources + "-quiet -input in -output c -mapper cat -numReduceTasks 100000 -lazyOutput -report c.json": bound + 29,
+	} {
+		if peak := peakMiB(t, dir, "localrun "+args); peak > limit {
+			t.Errorf("%s: a peak of %d MiB, above %d", args, peak, limit)
+		}
+	}
+}
+
 func TestLongLinesAreNotCopiedOften(t *testing.T) {
 	skipUnlessPeakIsKnown(t)
 	dir := t.TempDir()

@@ -71,7 +71,7 @@ func status(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 func checkLeftovers(t *testing.T, work string) {
-	for _, pattern := range []string{".tmp/keyroute-job-*", ".tmp/keyroute-roster-*", ".tmp/keyroute-spill-*", ".tmp/.keyroute-*", ".keyroute-*"} {
+	for _, pattern := range []string{".tmp/keyroute-job-*", ".tmp/keyroute-roster-*", ".tmp/keyroute-hdfs-*", ".tmp/keyroute-spill-*", ".tmp/.keyroute-*", ".keyroute-*"} {
 		if left, _ := filepath.Glob(filepath.Join(work, pattern)); len(left) > 0 {
 			t.Errorf("left behind: %s", left)
 		}

@@ -33,7 +33,7 @@ type Job struct {
 	// SumGroups asks for Summary.Groups, which costs a look-up for each key.
 	SumGroups bool
 
-	timeline record.Timeline
+	Timeline record.Timeline
 }
 
 // Summary describes a finished job.
@@ -54,7 +54,7 @@ type Part struct {
 
 // Describe adds to a record what the job has done. The summary is nil if it has failed.
 func (j *Job) Describe(ran *record.Job, summary *Summary) {
-	ran.AddTasks(&j.timeline)
+	j.Timeline.End()
 	ran.Maps = int(j.Progress.Map.TotalTasks.Load())
 	if summary == nil {
 		return
@@ -86,10 +86,7 @@ func (j *Job) Run(ctx context.Context, folder *output.Folder) (*Summary, error) 
 	j.Progress.Map.Expect(len(plan.splits), input.TotalSize(j.Files))
 	sums := j.newSums(plan)
 	defer sums.close()
-	scan, err := j.newScan(plan.splits, sums.compact)
-	if err != nil {
-		return nil, err
-	}
+	scan := j.newScan(plan.splits, sums.compact)
 	defer scan.close()
 	reduce := j.newReduce(plan, sums)
 

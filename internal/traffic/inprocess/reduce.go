@@ -46,8 +46,8 @@ func (j *Job) newReduce(p *plan, sums *sums) *reduce {
 
 // run is a reduce task.
 func (r *reduce) run(ctx context.Context, partition int, in *shuffle.Merge, out io.Writer) error {
-	task := &record.Task{Kind: record.Reduce, Number: partition}
-	return r.job.timeline.Run(ctx, task, func() error { return r.sum(ctx, task, in, out) })
+	task := &record.Task{Kind: record.Reduce, Number: partition, IsRange: in.Slice().IsRange()}
+	return r.job.Timeline.Run(ctx, task, func() error { return r.sum(ctx, task, in, out) })
 }
 
 func (r *reduce) sum(ctx context.Context, task *record.Task, in *shuffle.Merge, out io.Writer) error {

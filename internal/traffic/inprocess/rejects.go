@@ -4,14 +4,14 @@ import (
 	"bufio"
 	"context"
 	"encoding/binary"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
+	"io"
 	"strings"
 	"sync"
 
+	"keyroute/internal/disk/replace"
 	"keyroute/internal/engine/shuffle"
+	"keyroute/internal/text/lazy"
 	"keyroute/internal/text/quote"
 	"keyroute/internal/traffic/rows"
 )
@@ -20,9 +20,7 @@ const rejectsMemory = 4 << 20
 
 // rejects keeps the bad rows of all workers, and writes them in the order of the input.
 type rejects struct {
-	file *os.File
-	// removeAtClose is set while the file is one that this job created and has not filled.
-	removeAtClose bool
+	path string
 
 	mu     sync.Mutex
 	sorted *shuffle.Sort
@@ -31,27 +29,29 @@ type rejects struct {
 
 const rejectKeyBytes = 8 + 8
 
-// newRejects empties the file now. So a bad path fails the job before it starts,
-// and an earlier run's rows never pass for those of this one.
-func newRejects(path string) (*rejects, error) {
-	info, err := os.Stat(path)
-	isNew := errors.Is(err, fs.ErrNotExist)
-	flags := os.O_WRONLY | os.O_CREATE | os.O_APPEND
-	if err == nil && !isOwnOutput(info) {
-		flags |= os.O_TRUNC
-	}
-	file, err := os.OpenFile(path, flags, 0o666)
-	if err != nil {
-		return nil, fmt.Errorf("--rejects: %w", err)
-	}
-	return &rejects{file: file, removeAtClose: isNew, sorted: shuffle.NewSort(rejectsMemory)}, nil
+var rejectsKind = replace.Kind{Name: "a file of rejects", Recognizes: startsWithRejects}
+
+// rejectStart matches a file, a line and the first words of a cause, in every release. A log or a sum has no such words.
+var rejectStart = lazy.Regexp(`^[^\t]+\t\d+\t(column \d|there is no column |too few columns |the line |a quote )`)
+
+func startsWithRejects(file io.Reader) bool {
+	start, _ := bufio.NewReader(file).ReadSlice('\n') // the start of a long line is enough
+	return rejectStart().Match(start)
 }
 
-// isOwnOutput reports whether a file is stdout or stderr, which the shell may have opened to append.
-func isOwnOutput(file fs.FileInfo) bool {
-	stdout, _ := os.Stdout.Stat() // nil is the same as no file
-	stderr, _ := os.Stderr.Stat()
-	return os.SameFile(file, stdout) || os.SameFile(file, stderr)
+// CheckRejects fails if the bad rows could not be kept, so that the job need not run in vain.
+func (j *Job) CheckRejects() error {
+	if j.Rejects == "" {
+		return nil
+	}
+	return explainRejects(rejectsKind.Check(j.Rejects))
+}
+
+func explainRejects(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("--rejects: %w", err)
 }
 
 // add keeps a bad row. line counts from the start of the task's split.
@@ -67,28 +67,17 @@ func (r *rejects) add(task int, line int64, why string, row []byte) error {
 
 // write writes file, line, cause and row, between tabs. The row comes last, since it may have tabs of its own.
 func (r *rejects) write(ctx context.Context, locate func(task int, line int64) rows.Place) error {
-	out := bufio.NewWriter(r.file)
-	err := r.sorted.Read(ctx, func(in *shuffle.Merge) error {
-		for in.Next() {
-			record, _ := in.Record()
-			place := locate(int(binary.BigEndian.Uint64(record)), int64(binary.BigEndian.Uint64(record[8:])))
-			file := strings.ReplaceAll(quote.Line(place.File), "\t", `\x09`)
-			fmt.Fprintf(out, "%s\t%d\t%s\n", file, place.Line, record[rejectKeyBytes:])
-		}
-		return in.Err()
-	})
-	if err := errors.Join(err, out.Flush(), r.file.Close()); err != nil {
-		// Not wrapped: a closed pipe here must fail the job, though a closed stdout does not.
-		return fmt.Errorf("--rejects: %v", err)
-	}
-	r.removeAtClose = false
-	return nil
-}
-
-func (r *rejects) close() {
-	r.sorted.Close()
-	r.file.Close()
-	if r.removeAtClose {
-		os.Remove(r.file.Name())
-	}
+	return explainRejects(rejectsKind.Write(ctx, r.path, func(out io.Writer) error {
+		return r.sorted.Read(ctx, func(in *shuffle.Merge) error {
+			for in.Next() {
+				record, _ := in.Record()
+				place := locate(int(binary.BigEndian.Uint64(record)), int64(binary.BigEndian.Uint64(record[8:])))
+				file := strings.ReplaceAll(quote.Line(place.File), "\t", `\x09`)
+				if _, err := fmt.Fprintf(out, "%s\t%d\t%s\n", file, place.Line, record[rejectKeyBytes:]); err != nil {
+					return err
+				}
+			}
+			return in.Err()
+		})
+	}))
 }

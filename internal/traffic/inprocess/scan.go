@@ -7,6 +7,7 @@ import (
 
 	"keyroute/internal/engine/input"
 	"keyroute/internal/engine/record"
+	"keyroute/internal/engine/shuffle"
 	"keyroute/internal/engine/tally"
 	"keyroute/internal/traffic/rows"
 )
@@ -27,17 +28,17 @@ type result struct {
 	failure *rows.LineError
 }
 
-func (j *Job) newScan(splits []split, compact *rows.CompactKeys) (s *scan, err error) {
-	s = &scan{job: j, splits: splits, compact: compact, results: make([]result, len(splits))}
+func (j *Job) newScan(splits []split, compact *rows.CompactKeys) *scan {
+	s := &scan{job: j, splits: splits, compact: compact, results: make([]result, len(splits))}
 	if j.Rejects != "" {
-		s.rejects, err = newRejects(j.Rejects)
+		s.rejects = &rejects{path: j.Rejects, sorted: shuffle.NewSort(rejectsMemory)}
 	}
-	return s, err
+	return s
 }
 
 func (s *scan) close() {
 	if s.rejects != nil {
-		s.rejects.close()
+		s.rejects.sorted.Close()
 	}
 }
 
@@ -52,7 +53,7 @@ func (s *scan) work(ctx context.Context, tasks iter.Seq[int], add func(*tally.Ba
 			}
 		}
 		timed := record.Task{Kind: record.Map, Number: task, Split: s.splits[task].String()}
-		err := s.job.timeline.Run(ctx, &timed, func() error {
+		err := s.job.Timeline.Run(ctx, &timed, func() error {
 			err := s.read(ctx, task, scanner)
 			if counts := s.results[task].counts; counts != nil {
 				timed.RecordsIn, timed.RecordsOut = counts.Lines(), counts.Used

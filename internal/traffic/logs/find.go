@@ -33,35 +33,27 @@ func Named(o *rows.Options, paths []string) ([]input.File, error) {
 	return once(files)
 }
 
-// Input is what the --input paths of localrun traffic stand for.
-type Input struct {
-	Files    []input.File // each once
-	patterns []string
-}
-
-// Find lists the files of the --input flags. Each has one path, or those that a shell has made of it.
+// Find lists the files of the --input flags, each once. Each flag has one path, or those that a shell has made of it.
 // Folders are read to any depth.
-func Find(o *rows.Options, inputs [][]string) (*Input, error) {
-	in := &Input{patterns: slices.Concat(inputs...)}
+func Find(o *rows.Options, inputs [][]string) ([]input.File, error) {
+	var all []input.File
 	for _, patterns := range inputs {
-		first := len(in.Files)
+		first := len(all)
 		for _, pattern := range patterns {
 			files, err := list(pattern)
 			if err != nil {
 				return nil, err
 			}
-			in.Files = append(in.Files, files...)
+			all = append(all, files...)
 		}
-		if err := refuseReportAmongLogs(o, in.Files[first:], "move the report out; to add it to other logs, give it an --input of its own"); err != nil {
+		if err := refuseReportAmongLogs(o, all[first:], "move the report out; to add it to other logs, give it an --input of its own"); err != nil {
 			return nil, err
 		}
 	}
-	if len(in.Files) == 0 {
-		return nil, fmt.Errorf("no input file in %s; names that start with _ or . are passed over", strings.Join(in.patterns, ", "))
+	if len(all) == 0 {
+		return nil, fmt.Errorf("no input file in %s; names that start with _ or . are passed over", strings.Join(slices.Concat(inputs...), ", "))
 	}
-	var err error
-	in.Files, err = once(in.Files)
-	return in, err
+	return once(all)
 }
 
 // list takes a path that exists as it is, and any other as Streaming would, with commas and globs.

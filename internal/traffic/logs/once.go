@@ -6,8 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/engine/input"
 	"keyroute/internal/hadoop/codec"
 	"keyroute/internal/text/lazy"
@@ -16,14 +16,14 @@ import (
 // once keeps the first of the paths, links and stdin that lead to one file. It fails if a file is there with its copy.
 func once(files []input.File) ([]input.File, error) {
 	var distinct []input.File
-	seen := map[identity]bool{}
+	seen := map[fspath.Identity]bool{}
 	names := originals{}
 	for _, file := range files {
 		info, err := stat(file)
 		if err != nil {
 			return nil, err
 		}
-		id := identify(info)
+		id := fspath.Identify(info)
 		if err := names.add(file, id); err != nil {
 			return nil, err
 		}
@@ -33,14 +33,6 @@ func once(files []input.File) ([]input.File, error) {
 		seen[id] = true
 	}
 	return distinct, nil
-}
-
-// identity is the same for every path to a file.
-type identity struct{ device, inode uint64 }
-
-func identify(info fs.FileInfo) identity {
-	system := info.Sys().(*syscall.Stat_t)
-	return identity{uint64(system.Dev), system.Ino} //nolint:unconvert // Dev is narrower on macOS
 }
 
 func stat(file input.File) (fs.FileInfo, error) {
@@ -54,17 +46,17 @@ func stat(file input.File) (fs.FileInfo, error) {
 type originals map[original]knownFile
 
 type original struct {
-	folder identity
+	folder fspath.Identity
 	name   string
 }
 
 type knownFile struct {
 	path string
-	id   identity
+	id   fspath.Identity
 }
 
 // add fails if file and an earlier one have one original, as a.log and a.log.gz do.
-func (o originals) add(file input.File, id identity) error {
+func (o originals) add(file input.File, id fspath.Identity) error {
 	if file.Stream || file.IsStdin {
 		return nil
 	}
@@ -73,7 +65,7 @@ func (o originals) add(file input.File, id identity) error {
 	if err != nil {
 		return err
 	}
-	key := original{identify(info), originalName(name)}
+	key := original{fspath.Identify(info), originalName(name)}
 	if other, found := o[key]; found && other.id != id {
 		return fmt.Errorf("%s and %s seem to be one log, which would count twice: leave one out, or rename it if they differ", other.path, file.Path)
 	}

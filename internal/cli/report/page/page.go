@@ -7,6 +7,7 @@ import (
 	_ "embed"
 	"fmt"
 	"html/template"
+	"io"
 	"slices"
 
 	"github.com/dustin/go-humanize"
@@ -26,8 +27,13 @@ const (
 	shownGroups   = 100
 )
 
-// Render returns the page.
-func Render(script *record.Script) ([]byte, error) {
+// IsPage reports whether a file that starts so is a page that Write wrote.
+func IsPage(start []byte) bool {
+	return bytes.HasPrefix(start, []byte("<!doctype html>")) && bytes.Contains(start, []byte("\n<title>localrun: "))
+}
+
+// Write writes the page. It reads one job's record at a time.
+func Write(out io.Writer, script *record.Script) error {
 	page, err := template.New("page").Funcs(template.FuncMap{
 		"text":    quote.Lines,
 		"command": func(words []string) string { return quote.Command(words...) },
@@ -38,15 +44,13 @@ func Render(script *record.Script) ([]byte, error) {
 		"percent": func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) },
 	}).Parse(source)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	view := scriptView{Script: script}
 	for i, job := range script.Jobs {
 		view.Jobs = append(view.Jobs, jobView{job, i + 1, script})
 	}
-	var text bytes.Buffer
-	err = page.Execute(&text, view)
-	return text.Bytes(), err
+	return page.Execute(out, view)
 }
 
 func seconds(s float64) string {
@@ -89,60 +93,22 @@ func (j jobView) Span() span {
 	return spanOf(j.Started.Sub(j.script.Started).Seconds(), j.Seconds, j.script.Seconds)
 }
 
-func (j jobView) Timeline() timeline { return newTimeline(j.Job) }
-
-func (j jobView) Counters() []record.CounterGroup { return j.CounterGroups(counter.Framework) }
-
-func (j jobView) FailedTasks() []record.Task {
-	return slices.DeleteFunc(slices.Clone(j.Tasks), func(task record.Task) bool { return task.State != record.Failed || task.Stderr == "" })
+// Details reads the rest of the job's record.
+func (j jobView) Details() (details jobDetails, err error) {
+	j.Job = j.Whole()
+	details.jobView = j
+	details.Summary, err = summarize(j.Job)
+	return details, err
 }
 
-func (j jobView) SlowestTasks() []record.Task {
-	tasks := slices.Clone(j.Tasks)
-	slices.SortStableFunc(tasks, func(a, b record.Task) int { return cmp.Compare(b.Seconds, a.Seconds) })
-	return tasks[:min(len(tasks), shownTasks)]
+type jobDetails struct {
+	jobView
+	Summary taskSummary
 }
 
-// load is what one reducer was given.
-type load struct {
-	Number    int
-	Records   int64
-	HeavyKeys []record.Key
-	// All and Heaviest are the bars for its records, and for those of its heaviest key.
-	All, Heaviest span
-}
+func (j jobDetails) Counters() []record.CounterGroup { return j.CounterGroups(counter.Framework) }
 
-// Loads returns every reducer in order or, if they are many, the busiest.
-func (j jobView) Loads() []load {
-	var loads []load
-	most := int64(0)
-	for _, task := range j.Tasks {
-		if task.Kind == record.Reduce { // the traffic job has several tasks for one reducer
-			for len(loads) <= task.Number {
-				loads = append(loads, load{Number: len(loads)})
-			}
-			l := &loads[task.Number]
-			l.Records, l.HeavyKeys = l.Records+task.RecordsIn, task.HeavyKeys
-			most = max(most, l.Records)
-		}
-	}
-	if most == 0 {
-		return nil
-	}
-	if len(loads) > shownReducers {
-		slices.SortStableFunc(loads, func(a, b load) int { return cmp.Compare(b.Records, a.Records) })
-		loads = loads[:shownReducers]
-	}
-	for i, l := range loads {
-		loads[i].All = spanOf(0, float64(l.Records), float64(most))
-		if len(l.HeavyKeys) > 0 {
-			loads[i].Heaviest = spanOf(0, float64(l.HeavyKeys[0].Records), float64(most))
-		}
-	}
-	return loads
-}
-
-func (j jobView) LargestGroups() []record.Group {
+func (j jobDetails) LargestGroups() []record.Group {
 	groups := slices.Clone(j.Groups)
 	slices.SortStableFunc(groups, func(a, b record.Group) int { return cmp.Compare(b.Traffic, a.Traffic) })
 	return groups[:min(len(groups), shownGroups)]

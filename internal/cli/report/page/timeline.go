@@ -46,20 +46,17 @@ type stretch struct {
 // mostBars is how many bars fit side by side.
 const mostBars = 150
 
-func newTimeline(job *record.Job) timeline {
+// newTimeline draws tasks of which the last ends after whole seconds.
+func newTimeline(tasks record.Tasks, whole float64) (timeline, error) {
 	var rows [][]stretch
-	var whole float64
-	for _, task := range job.Tasks {
-		whole = max(whole, task.End())
-	}
-	for i := range job.Tasks {
-		task := &job.Tasks[i]
+	err := tasks.Each(func(task record.Task) {
+		task.Stderr = "" // a stretch keeps its first task
 		row := slices.IndexFunc(rows, func(row []stretch) bool { return row[len(row)-1].end <= task.Start })
 		if row < 0 {
 			row, rows = len(rows), append(rows, nil)
 		}
-		rows[row] = extend(rows[row], task, whole/mostBars)
-	}
+		rows[row] = extend(rows[row], &task, whole/mostBars)
+	})
 	rowHeight := min(max(320/max(len(rows), 1), 2), 22)
 	t := timeline{Height: len(rows) * rowHeight, BarHeight: rowHeight - 1}
 	for number, row := range rows {
@@ -71,7 +68,7 @@ func newTimeline(job *record.Job) timeline {
 	for quarter := range 5 {
 		t.Ticks = append(t.Ticks, tick{fmt.Sprint(25*quarter, "%"), seconds(whole * float64(quarter) / 4)})
 	}
-	return t
+	return t, err
 }
 
 // extend adds a task to a row. It joins the last stretch if both are thin, alike and close.
