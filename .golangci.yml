@@ -25,7 +25,7 @@ linters:
         streaming:
           files: ["**/internal/streaming/**"]
           list-mode: lax
-          allow: [keyroute/internal/test, keyroute/internal/streaming, keyroute/internal/traffic, keyroute/internal/routing, keyroute/internal/engine, keyroute/internal/hadoop, keyroute/internal/text, keyroute/internal/disk, keyroute/internal/offheap, keyroute/internal/process]
+          allow: [keyroute/internal/test, keyroute/internal/streaming, keyroute/internal/engine, keyroute/internal/hadoop, keyroute/internal/text, keyroute/internal/disk, keyroute/internal/offheap, keyroute/internal/process]
           deny: *above
         traffic:
           files: ["**/internal/traffic/**"]

@@ -8,10 +8,10 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"keyroute/internal/cli"
+	"keyroute/internal/hadoop/route"
 	"keyroute/internal/process"
 	"keyroute/internal/routing"
 	"keyroute/internal/routing/provinces"
-	"keyroute/internal/routing/route"
 	"keyroute/internal/routing/rules"
 	"keyroute/internal/traffic/rows"
 )

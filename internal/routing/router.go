@@ -13,8 +13,8 @@ import (
 
 	"keyroute/internal/engine/input"
 	"keyroute/internal/hadoop/partition"
+	"keyroute/internal/hadoop/route"
 	"keyroute/internal/process"
-	"keyroute/internal/routing/route"
 	"keyroute/internal/routing/rules"
 	"keyroute/internal/text/fastbytes"
 	"keyroute/internal/text/lines"

@@ -43,9 +43,10 @@ func (t *task) runChild(ctx context.Context, command *jobconf.Command, feed chil
 		Stderr:      func(line []byte) error { return t.readStderr(line, log) },
 		StdinCopy:   stdinCopy,
 	}
-	if own := plan.unrouted; own != nil && command == t.job.Reducer {
-		process.Path, process.Env = plan.diagnosis.Wrapped[command].Path(dir), own.Environment(process.Env)
-		process.Args = slices.Concat([]string{process.Path}, own.Words[1:])
+	if plan.bypassesWrapper && command == t.job.Reducer {
+		_, own := command.Unwrap()
+		process.Path, process.Env = plan.diagnosis.Wrapped[command].Path(dir), plan.restored.Apply(process.Env)
+		process.Args = slices.Concat([]string{process.Path}, own[1:])
 	}
 	if words := t.run.Words[command]; words != nil {
 		process.Path, process.Args = words[0], words

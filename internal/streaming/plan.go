@@ -14,8 +14,8 @@ import (
 	"keyroute/internal/engine/input"
 	"keyroute/internal/hadoop/jobconf"
 	"keyroute/internal/hadoop/program"
+	"keyroute/internal/hadoop/route"
 	"keyroute/internal/process"
-	"keyroute/internal/routing/wrapper"
 	"keyroute/internal/streaming/diagnose"
 	"keyroute/internal/streaming/splits"
 	"keyroute/internal/streaming/workspace"
@@ -36,7 +36,10 @@ type Plan struct {
 	workspace  *workspace.Workspace
 	diagnosis  *diagnose.Job
 	warnOfWrap sync.Once
-	unrouted   *wrapper.Command // the reducer's own command, if we do its wrapper's work
+
+	// bypassesWrapper is set if reduce tasks do the work of their wrapper, and restored is what that includes.
+	bypassesWrapper bool
+	restored        route.Restored
 }
 
 // ClusterWarning predicts a different result on a cluster.
@@ -87,9 +90,7 @@ func Prepare(ctx context.Context, request Request) (p *Plan, err error) {
 		p.Close()
 		return nil, err
 	}
-	if p.Job.Reducer != nil {
-		p.unrouted = wrapper.Unrouted(p.Job.Reducer.Words)
-	}
+	p.restored, p.bypassesWrapper = bypassOf(p.Job.Reducer)
 	for _, warning := range p.Job.Warnings {
 		p.Observer.Warning(warning)
 	}

@@ -8,7 +8,6 @@ import (
 	"keyroute/internal/engine/record"
 	"keyroute/internal/engine/shuffle"
 	"keyroute/internal/hadoop/counter"
-	"keyroute/internal/routing/wrapper"
 	"keyroute/internal/streaming/child"
 	"keyroute/internal/text/lines"
 	"keyroute/internal/text/quote"
@@ -51,8 +50,8 @@ func (t *task) reduce(ctx context.Context, merge *shuffle.Merge, part io.Writer)
 // runReducer runs the reducer command, and returns how many records it wrote. kept gets a copy of its input.
 func (t *task) runReducer(ctx context.Context, in *recordReader, kept, part io.Writer) (written int64, err error) {
 	feed := func(_ context.Context, stdin child.Stdin) error {
-		if t.run.plan.unrouted != nil {
-			return in.writeLines(io.MultiWriter(kept, wrapper.NewUnrouter(stdin)))
+		if t.run.plan.bypassesWrapper {
+			return in.writeLines(io.MultiWriter(kept, &unrouter{out: stdin}))
 		}
 		return in.writeLines(io.MultiWriter(kept, stdin))
 	}

@@ -9,7 +9,7 @@ import (
 
 	"keyroute/internal/engine/record"
 	"keyroute/internal/hadoop/jobconf"
-	"keyroute/internal/routing/route"
+	"keyroute/internal/hadoop/route"
 	"keyroute/internal/text/lines"
 	"keyroute/internal/text/quote"
 )
@@ -31,7 +31,7 @@ type heavyKeys struct {
 }
 
 func newHeavyKeys(job *jobconf.Job) *heavyKeys {
-	h := &heavyKeys{routed: job.Mapper != nil && len(route.Unwrap(job.Mapper.Words)) < len(job.Mapper.Words)}
+	h := &heavyKeys{routed: job.Mapper != nil && job.Mapper.Wrapper == route.Routes}
 	if fields := job.Fields; fields != nil && len(fields.Ranges) > 0 && fields.LastField() < job.Cut.Fields {
 		h.partitionCut = &lines.KeyCut{Separator: fields.Separator, Fields: fields.LastField()}
 	}

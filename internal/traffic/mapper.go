@@ -31,6 +31,10 @@ type Mapper struct {
 	Memory    int
 	NoCombine bool
 	Pack      bool
+	// FindsCopies tells the reducers how each file of a Streaming job starts.
+	FindsCopies bool
+
+	writer *mapWriter
 }
 
 // Run reads the named files, or stdin, and writes each key with its sums.
@@ -44,6 +48,7 @@ func (m *Mapper) Run(paths []string, stdout io.Writer) error {
 	}
 	schema := SchemaOf(&m.Options)
 	writer := &mapWriter{routing: routing, lineBuffer: lineBuffer{out: stdout}, tag: schema.tag(), sums: make([]uint64, schema.width())}
+	m.writer = writer
 	if m.NoCombine {
 		if err := m.scan(paths, writer.addUnsorted); err != nil {
 			return err
@@ -94,7 +99,7 @@ func (m *Mapper) scan(paths []string, add func(*tally.Batch) error) error {
 
 func (m *Mapper) scanFile(scanner *rows.Scanner, text *input.Text) (*rows.Counts, error) {
 	if text.Path == input.Stdin.Path && property.InJob() {
-		return scanSplit(scanner, text, &m.Options)
+		return m.scanSplit(scanner, text)
 	}
 	counts, err := scanner.Read(rows.Source{Place: rows.Place{File: text.Path}, HadBOM: text.HadBOM}, text)
 	if err != nil {

@@ -8,7 +8,7 @@ import (
 
 	"keyroute/internal/engine/tally"
 	"keyroute/internal/hadoop/partition"
-	"keyroute/internal/routing/route"
+	"keyroute/internal/hadoop/route"
 	"keyroute/internal/text/decimal"
 	"keyroute/internal/text/fastbytes"
 )
@@ -16,12 +16,14 @@ import (
 // Hadoop spends its time on each record, whatever its size. So a packed line holds the
 // sums of many keys, and Hadoop sorts thousands of records where it would sort millions:
 //
-//	[route field ⇥] range ⇥ *2 ⇥ key ⇥ up ⇥ down ⇥ key ⇥ up ⇥ down … [⇥ tag]
+//	[route field ⇥] range ⇥ *2~@packed ⇥ key ⇥ up ⇥ down ⇥ key ⇥ up ⇥ down … [⇥ tag]
 //
 // A range is the first bytes that its keys share, so ranges sort as their keys do.
 // The number after the star is how many sums each key has.
 const (
 	packMark = '*'
+	// packSignature follows that number, so that other tools can tell the line from a user's own.
+	packSignature = "~@packed"
 
 	// A range of five digits has at most a million mobile numbers, which reducer sorts in memory.
 	phoneRangeBytes = 5
@@ -106,7 +108,7 @@ func (p *packer) startRange(partition int, prefix []byte, width int) (err error)
 	} else {
 		p.head = append(p.head, prefix...)
 	}
-	mark := fmt.Appendf(nil, "\t%c%d", packMark, width)
+	mark := fmt.Appendf(nil, "\t%c%d%s", packMark, width, packSignature)
 	if p.hashed != nil {
 		if p.head, err = p.steer(p.head, mark, p.hashed); err != nil {
 			return err

@@ -7,9 +7,9 @@ import (
 
 	"keyroute/internal/engine/input"
 	"keyroute/internal/hadoop/counter"
+	"keyroute/internal/hadoop/route"
 	"keyroute/internal/offheap"
 	"keyroute/internal/process"
-	"keyroute/internal/routing/route"
 	"keyroute/internal/text/decimal"
 	"keyroute/internal/text/lines"
 	"keyroute/internal/text/quote"
@@ -27,6 +27,7 @@ type lineForm struct {
 type lineParser struct {
 	reducer  *reducer
 	unpacker unpacker
+	files    markedFiles
 	beat     func()
 
 	form   lineForm
@@ -39,7 +40,7 @@ type lineParser struct {
 }
 
 func newLineParser(r *reducer) *lineParser {
-	p := &lineParser{reducer: r, unpacker: unpacker{use: r.add}}
+	p := &lineParser{reducer: r, unpacker: unpacker{use: r.add}, files: markedFiles{}}
 	p.beat = counter.Heartbeat(func() string { return fmt.Sprintf("%d lines read", p.place.Line) })
 	return p
 }
@@ -69,7 +70,12 @@ func (p *lineParser) read(text *input.Text) error {
 	})
 }
 
-func (p *lineParser) finish() error { return p.locate(p.unpacker.flush()) }
+func (p *lineParser) finish() error {
+	if err := p.files.refuseCopies(); err != nil {
+		return err
+	}
+	return p.locate(p.unpacker.flush())
+}
 
 func (p *lineParser) close() { p.unpacker.close() }
 
@@ -117,8 +123,11 @@ func (p *lineParser) readLine(marks []int32) error {
 	}
 	form.width = len(marks) - 2
 	if form.width > 1 && p.text[marks[1]+1] == packMark {
-		width, _ := rows.ParseValue(p.cell(marks, 1)[1:])
+		width, _ := rows.ParseValue(bytes.TrimSuffix(p.cell(marks, 1)[1:], []byte(packSignature)))
 		form.packed, form.width = true, int(min(width, lines.MaxCells))
+	}
+	if form.width == 3 && p.text[marks[1]+1] == fileMark[0] && string(p.cell(marks, 1)) == fileMark {
+		return p.files.add(p.cell(marks, 2), p.cell(marks, 3))
 	}
 	if form != p.form || string(tag) != p.tag || form.width == 0 {
 		if err := p.setForm(form, string(tag)); err != nil {

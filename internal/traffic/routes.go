@@ -8,7 +8,7 @@ import (
 
 	"keyroute/internal/hadoop/partition"
 	"keyroute/internal/hadoop/property"
-	"keyroute/internal/routing/route"
+	"keyroute/internal/hadoop/route"
 	"keyroute/internal/routing/rules"
 	"keyroute/internal/traffic/rows"
 )

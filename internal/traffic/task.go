@@ -7,6 +7,7 @@ import (
 
 	"keyroute/internal/engine/input"
 	"keyroute/internal/hadoop/property"
+	"keyroute/internal/traffic/logs"
 	"keyroute/internal/traffic/rows"
 )
 
@@ -66,8 +67,8 @@ func currentSplit() taskSplit {
 }
 
 // scanSplit reads the stdin of a Streaming task.
-func scanSplit(scanner *rows.Scanner, text *input.Text, o *rows.Options) (*rows.Counts, error) {
-	split := currentSplit()
+func (m *Mapper) scanSplit(scanner *rows.Scanner, text *input.Text) (*rows.Counts, error) {
+	o, split := &m.Options, currentSplit()
 	split.HadBOM = text.HadBOM
 	if property.Task(property.IsMap) != "false" {
 		if err := checkLinesArriveWhole(); err != nil {
@@ -77,17 +78,28 @@ func scanSplit(scanner *rows.Scanner, text *input.Text, o *rows.Options) (*rows.
 	if text.IsUTF16(o.Encoding) {
 		return nil, fmt.Errorf("%s is UTF-16, which Streaming garbles before a mapper sees it: convert it to UTF-8, or use localrun traffic", split.File)
 	}
-	counted := &input.CountingReader{Reader: text}
+	first := &startWatch{Reader: text}
+	counted := &input.CountingReader{Reader: first}
 	watched := &utf8Watch{Reader: counted, isOver: !decodesUTF8Wrongly(o.Encoding)}
 	counts, err := scanner.Read(split.Source, watched)
 	if watched.isUTF8() {
 		return nil, fmt.Errorf("%s is valid UTF-8, which --encoding would garble, and Streaming drops the byte order mark that would tell\n"+
 			"cure: give the job files of one encoding, or use localrun traffic", split.File)
 	}
+	if err == nil && m.FindsCopies && split.startsFileWithRows(counts, counted.Bytes) {
+		err = m.writer.markFile(split.File, logs.StartOf(first.start))
+	}
 	if err != nil || split.mayLackRows(counts, counted.Bytes, o.Tolerance) {
 		return counts, err
 	}
 	return counts, counts.CheckUsable(split.File)
+}
+
+// startsFileWithRows reports whether the split is the first of a named file that may have rows.
+func (s *taskSplit) startsFileWithRows(counts *rows.Counts, bytesRead int64) bool {
+	isNamed := property.Task(property.InputFile) != ""
+	fileGoesOn := s.HidesHeader && bytesRead > s.SplitLength
+	return isNamed && s.SplitStart == 0 && (counts.Used > 0 || fileGoesOn)
 }
 
 // mayLackRows reports whether a split with text and no row is harmless, because its file may have rows in another.

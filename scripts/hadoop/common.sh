@@ -3,6 +3,7 @@
 #
 #   HADOOP_STREAMING_JAR     the Streaming jar of your own Hadoop, if it is not found
 #   KEYROUTE_HADOOP_VERSION  use this Apache release, even if another Hadoop is installed
+#   KEYROUTE_CLASSPATH       set by with-cluster: what its kind of cluster puts before Hadoop's jars
 #   KEYROUTE_CLUSTER         set by with-cluster: the folder of the running cluster
 
 hadoop_scripts=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
@@ -38,12 +39,13 @@ build_once() (
 	ln -sn "${draft##*/}" "$folder" 2>/dev/null || [[ -d $folder ]]
 )
 
+# download_jars POM EXTRA FOLDER
 download_jars() {
 	need mvn "Maven, or set HADOOP_HOME to a Hadoop of your own"
-	echo "${0##*/}: fetching Apache Hadoop $hadoop_version into $cache (once)"
-	mvn --batch-mode --quiet --strict-checksums --file "$hadoop_scripts/pom.xml" \
-		-Dhadoop.version="$hadoop_version" -DincludeScope=runtime -DoutputDirectory="$1" \
-		-DmarkersDirectory="$1/markers" \
+	echo "${0##*/}: fetching Apache Hadoop $hadoop_version${2:+ ($2)} into $cache (once)"
+	mvn --batch-mode --quiet --strict-checksums --file "$hadoop_scripts/$1" \
+		-Dhadoop.version="$hadoop_version" -Dextra="$2" -DincludeScope=runtime -DoutputDirectory="$3" \
+		-DmarkersDirectory="$3/markers" \
 		org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy-dependencies </dev/null
 }
 
@@ -51,7 +53,30 @@ download_jars() {
 fetch_hadoop() {
 	need java "a JDK (17 is known to work)"
 	hadoop_jars=$cache/hadoop-$hadoop_version-$(checksum <"$hadoop_scripts/pom.xml")
-	build_once "$hadoop_jars" download_jars || die "cannot fetch Hadoop $hadoop_version with Maven"
+	build_once "$hadoop_jars" download_jars pom.xml '' || die "cannot fetch Hadoop $hadoop_version with Maven"
+}
+
+# fetch_extra ARTIFACT prints the class path of one more of the release's jars.
+fetch_extra() {
+	local folder=$cache/extras/$1-$hadoop_version
+	build_once "$folder" download_jars extras.xml "$1" || die "cannot fetch $1 $hadoop_version with Maven"
+	echo "$folder/*"
+}
+
+# compile_to_jar SOURCE FOLDER compiles a class against Hadoop. It goes in a jar because that is what a job ships to a cluster.
+compile_to_jar() {
+	need javac "a JDK (17 is known to work)"
+	mkdir "$2/classes"
+	javac -proc:none -encoding UTF-8 -cp "$(hadoop_classpath):$streaming_jar" -d "$2/classes" "$1" &&
+		jar cf "$2/classes.jar" -C "$2/classes" . && rm -r "$2/classes"
+}
+
+# jar_of CLASS prints the path of the jar with one of the sources beside this script, which it compiles on first use.
+jar_of() {
+	local source=$hadoop_scripts/$1.java built
+	built=$cache/java/$1-$({ echo "$streaming_jar" && readlink -f "$(command -v javac)" && cat "$source"; } | checksum)
+	build_once "$built" compile_to_jar "$source" || die "cannot compile $source"
+	echo "$built/classes.jar"
 }
 
 # find_hadoop sets streaming_jar, and either own_hadoop (the user's hadoop command) or hadoop_jars.
@@ -93,7 +118,7 @@ hadoop_classpath() {
 	if [[ -n $own_hadoop ]]; then
 		"$own_hadoop" classpath
 	else
-		echo "${KEYROUTE_CLUSTER:+$KEYROUTE_CLUSTER/conf:}$hadoop_scripts/conf:$hadoop_jars/*"
+		echo "${KEYROUTE_CLUSTER:+$KEYROUTE_CLUSTER/conf:}$hadoop_scripts/conf:${KEYROUTE_CLASSPATH:+$KEYROUTE_CLASSPATH:}$hadoop_jars/*"
 	fi
 }
 

@@ -1,13 +1,22 @@
 package jobconf
 
-import "strings"
+import (
+	"strings"
+
+	"keyroute/internal/hadoop/route"
+)
 
 // Command is a -mapper, -combiner or -reducer.
 type Command struct {
 	Role  string // mapper, combiner or reducer
 	Text  string
 	Words []string
+	// Wrapper is set if partitioner run has put one before the user's own command.
+	Wrapper route.Wrapper
 }
+
+// Unwrap returns the flags of the command's wrapper, and the words of the user's own command. Without a wrapper it returns neither.
+func (c *Command) Unwrap() (flags, own []string) { return c.Wrapper.Unwrap(c.Words) }
 
 // word is a piece of a command, and whether it stood in quotes.
 type word struct {

@@ -12,6 +12,7 @@ import (
 	"keyroute/internal/hadoop/keyfield"
 	"keyroute/internal/hadoop/partition"
 	"keyroute/internal/hadoop/property"
+	"keyroute/internal/hadoop/route"
 	"keyroute/internal/hadoop/uri"
 	"keyroute/internal/process"
 	"keyroute/internal/text/lines"
@@ -111,7 +112,7 @@ func (j *Job) readCommands(o Options, r *reader) {
 			r.fail("-%s is empty", role)
 			return nil
 		}
-		c.Words[0] = o.shippedName(c.Words[0])
+		c.Words[0], c.Wrapper = o.shippedName(c.Words[0]), route.WrapperOf(r.Source, role)
 		j.Properties["stream."+stage+".streamprocessor"] = url.QueryEscape(text)
 		return c
 	}

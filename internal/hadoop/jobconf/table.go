@@ -81,7 +81,7 @@ var table = []row{
 	{name: "mapreduce.input.pathFilter.class", old: "mapred.input.pathFilter.class", refused: needsJVM},
 	{name: property.CombinerClass, refused: needsJVM},
 	{name: "mapred.map.runner.class", refused: needsJVM},
-	{name: "mapred.output.committer.class", refused: needsJVM},
+	{name: property.Committer, refused: needsJVM, unless: []string{property.FileCommitter}},
 	{name: property.IOResolver, refused: needsJVM},
 	{name: "aggregator.descriptor.num", refused: needsJVM},
 	{name: "tmpjars", refused: needsJVM},

@@ -83,6 +83,15 @@ const (
 	MarkSuccess     = "mapreduce.fileoutputcommitter.marksuccessfuljobs"
 )
 
+// Wrappers is keyroute's own. It says which of a job's commands partitioner run has wrapped, as in mapper:route,reducer:unroute.
+const Wrappers = "keyroute.wrappers"
+
+// Committer is the class that publishes each task's files. FileCommitter, the default, publishes all in the attempt's folder.
+const (
+	Committer     = "mapred.output.committer.class"
+	FileCommitter = "org.apache.hadoop.mapred.FileOutputCommitter"
+)
+
 // How commands run.
 const (
 	Timeout           = "mapreduce.task.timeout"

@@ -9,8 +9,8 @@ import (
 	"keyroute/internal/hadoop/partition"
 	"keyroute/internal/hadoop/program"
 	"keyroute/internal/hadoop/property"
+	"keyroute/internal/hadoop/route"
 	"keyroute/internal/process"
-	"keyroute/internal/routing/route"
 )
 
 // refuseInexact fails if the routed job could differ from the user's in more than its partitions.
@@ -20,12 +20,12 @@ func (j *job) refuseInexact() error {
 
 func (j *job) refuseShapes() error {
 	mapper := j.line.Command("mapper")
-	switch words := strings.Fields(mapper); {
+	switch {
 	case j.properties.Word(property.Reducers) == "0":
 		return process.Usagef("a job with -reducer NONE or no reducers has no partitions to choose: drop that, and its lines are sorted and routed")
 	case mapper == "":
 		return process.Usagef("a job without a -mapper command cannot be routed: add -mapper cat")
-	case len(route.Unwrap(words)) != len(words):
+	case route.WrapperOf(j.properties, "mapper") != "":
 		return process.Usagef("-mapper is routed already: give the job's own command")
 	case strings.EqualFold(j.line.Command("reducer"), "aggregate"):
 		return process.Usagef("-reducer aggregate cannot be routed, since it would read the route as part of the key: give a reducer command")
@@ -48,7 +48,7 @@ func (j *job) refuseUnwritable() error {
 		return process.Usagef("--folders needs keys of text: add -mapper cat")
 	case strings.EqualFold(command, "aggregate"):
 		return process.Usagef("-reducer aggregate is Java, which cannot be wrapped: give a reducer command")
-	case route.WritesOwnFiles(strings.Fields(command)):
+	case route.WrapperOf(j.properties, role) == route.Writes:
 		return process.Usagef("-%s is wrapped already: give the job's own command", role)
 	}
 	if _, err := jobconf.OutputSuffix(j.properties); err != nil {

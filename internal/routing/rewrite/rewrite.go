@@ -17,10 +17,9 @@ import (
 	"keyroute/internal/hadoop/partition"
 	"keyroute/internal/hadoop/program"
 	"keyroute/internal/hadoop/property"
+	"keyroute/internal/hadoop/route"
 	"keyroute/internal/process"
-	"keyroute/internal/routing/route"
 	"keyroute/internal/routing/rules"
-	"keyroute/internal/routing/wrapper"
 	"keyroute/internal/text/quote"
 )
 
@@ -52,7 +51,7 @@ func Command(routing Routing, command []string) (rewritten, notes []string, err 
 	if !routing.routes() {
 		steps = []func() error{j.refuseUnwritable, j.ship}
 	}
-	for _, step := range append(steps, j.keepOutputCut, j.wrapCommands) {
+	for _, step := range append(steps, j.setCommitter, j.keepOutputCut, j.wrapCommands) {
 		if err := step(); err != nil {
 			return nil, nil, err
 		}
@@ -70,6 +69,7 @@ type job struct {
 	program, rules string   // as a task names them
 	wrapperFlags   []string // for every wrapper
 	combinerFlags  []string
+	wrappers       []string // for property.Wrappers
 }
 
 // change sets a property for Hadoop. The user's commands still find the old value in their environment.
@@ -114,6 +114,18 @@ func (j *job) setPartitioner() error {
 	return nil
 }
 
+// setCommitter overrides the cluster's own committer. A direct one, as on EMR, would publish none of a wrapper's files.
+func (j *job) setCommitter() error {
+	if !j.writes() {
+		return nil
+	}
+	if old := j.properties.Word(property.Committer); old != "" && old != property.FileCommitter {
+		j.notes = append(j.notes, fmt.Sprintf("the job gets Hadoop's own committer, and not %s, which may not publish the files of --folders or --names", old))
+	}
+	j.line.Set(property.Committer, property.FileCommitter)
+	return nil
+}
+
 // keepOutputCut is for a job without a reducer, which gets unroute as one. Hadoop cuts
 // a reducer's lines into key and value and joins them again, and that must change nothing.
 func (j *job) keepOutputCut() error {
@@ -133,7 +145,7 @@ func (j *job) keepOutputCut() error {
 		if !j.routes() {
 			return process.Usagef("--folders needs a reducer command in a job with a combiner and these separators: add -reducer cat")
 		}
-		separator = wrapper.KeyEnd
+		separator = route.KeyEnd
 		j.combinerFlags = []string{"--in-separator", escapeSeparator(in), "--out-separator", escapeSeparator(out), "--out-key-fields", keyFields}
 	}
 	j.change(property.ReduceInputSeparator, separator)
@@ -148,20 +160,20 @@ func (j *job) wrapCommands() error {
 		j.change(property.ExitIsFailure, "true")
 		j.wrapperFlags = append(j.wrapperFlags, "--any-exit")
 	}
-	j.line.RenameVariable("PATH", wrapper.PathVariable)
+	j.line.RenameVariable("PATH", route.PathVariable)
 	if j.routes() {
-		j.wrap("mapper", "route", j.routeFlags())
+		j.wrap("mapper", route.Routes, j.routeFlags())
 		if j.line.Command("combiner") != "" {
-			j.wrap("combiner", "unroute", slices.Concat([]string{"--combiner"}, j.combinerFlags))
+			j.wrap("combiner", route.Unroutes, slices.Concat([]string{"--combiner"}, j.combinerFlags))
 		}
 	} else {
 		j.wrapEarlierStages()
 	}
 	if !j.writes() {
-		j.wrap("reducer", "unroute", nil)
+		j.wrap("reducer", route.Unroutes, nil)
 		return nil
 	}
-	j.wrap(j.lastRole(), "write", j.writeFlags())
+	j.wrap(j.lastRole(), route.Writes, j.writeFlags())
 	j.line.Options["lazyOutput"] = []string{"true"} // Hadoop is given no line, and so writes no part
 	return nil
 }
@@ -170,7 +182,7 @@ func (j *job) wrapCommands() error {
 func (j *job) wrapEarlierStages() {
 	for _, role := range []string{"mapper", "combiner"} {
 		if command := j.line.Command(role); role != j.lastRole() && command != "" && !program.IsClass(command) {
-			j.wrap(role, "pass", nil)
+			j.wrap(role, route.Passes, nil)
 		}
 	}
 }
@@ -230,8 +242,10 @@ func escapeSeparator(separator string) string {
 }
 
 // wrap puts a wrapper before a command. The command's text stays as it is, for Streaming to split.
-func (j *job) wrap(role, subcommand string, flags []string) {
-	words := slices.Concat([]string{j.program, subcommand}, flags)
+func (j *job) wrap(role string, wrapper route.Wrapper, flags []string) {
+	j.wrappers = append(j.wrappers, wrapper.Setting(role))
+	j.line.Set(property.Wrappers, strings.Join(j.wrappers, ","))
+	words := slices.Concat([]string{j.program, string(wrapper)}, flags)
 	if command := j.line.Command(role); command != "" {
 		words = slices.Concat(words, j.wrapperFlags, []string{"--", command})
 	}

@@ -2,9 +2,13 @@ package rules
 
 import (
 	"fmt"
+	"path"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"keyroute/internal/hadoop/codec"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -15,7 +19,7 @@ func (r *Rules) FileNames() []string {
 	names := make([]string, len(r.Groups))
 	taken := map[string]bool{}
 	for p, group := range r.Groups {
-		name := escapeFileName(group.Name)
+		name := escapeCodec(escapeFileName(group.Name))
 		for name == "" || taken[fold(name)] {
 			name += fmt.Sprintf("-%d", p)
 		}
@@ -43,6 +47,16 @@ func escapeFileName(text string) string {
 		text = text[size:]
 	}
 	return name.String()
+}
+
+// escapeCodec escapes the dot of a suffix by which a reader would take the file for a compressed one, as in cn.gz.
+func escapeCodec(name string) string {
+	suffix := path.Ext(name)
+	isLZO := slices.Contains([]string{".lzo", ".lzo_deflate"}, strings.ToLower(suffix)) // a cluster may have that codec too
+	if !codec.Compressed(name) && !isLZO {
+		return name
+	}
+	return strings.TrimSuffix(name, suffix) + "%2E" + suffix[1:]
 }
 
 func fold(name string) string { return norm.NFC.String(strings.ToLower(strings.ToUpper(name))) }

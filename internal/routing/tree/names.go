@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/text/lazy"
 )
 
@@ -25,7 +26,13 @@ func (t *Tree) checkFolder(name string) error {
 	if err := t.checkName(name); err != nil {
 		return NameError{fmt.Errorf("%w: make the job write another name", err)}
 	}
-	return nil
+	if len(t.files) == 0 {
+		var err error
+		if t.spellings, err = openSpellings(fspath.Dir(t.Root)); err != nil {
+			return err
+		}
+	}
+	return t.spellings.check(name)
 }
 
 func (t *Tree) checkName(name string) error {

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -37,6 +38,9 @@ func NewOutput() (*Output, error) {
 	case property.MayBeCut(property.TaskOutputDir):
 		return nil, fmt.Errorf("%s cuts the name of the output folder short: raise it", property.TruncateLimit)
 	}
+	if err := checkCommitter(); err != nil {
+		return nil, err
+	}
 	if dir, err := uri.LocalPath(attemptDir); err == nil {
 		return &Output{Dir: dir}, nil
 	}
@@ -57,6 +61,16 @@ func NewOutput() (*Output, error) {
 	return &Output{Dir: fspath.Join(stage, "tree/"+below), stage: stage, jobDir: jobDir, firstStep: firstStep}, err
 }
 
+// checkCommitter fails unless the attempt's folder will be published. Under a direct committer, the job would succeed without it.
+func checkCommitter() error {
+	class := property.Task.Word(property.Committer)
+	if class == "" || class == property.Truncate(property.FileCommitter, property.TaskLimit()) {
+		return nil
+	}
+	return fmt.Errorf("this job's committer, %s, may not publish the task's files: pass -D %s=%s, as partitioner run does, and see that the cluster does not make another final",
+		class, property.Committer, property.FileCommitter)
+}
+
 // jobFile holds the job's settings in a YARN container.
 const jobFile = "job.xml"
 
@@ -74,6 +88,9 @@ func (o *Output) Upload(t *Tree) error {
 	if o.stage == "" || len(t.files) == 0 {
 		return nil
 	}
+	if t.spellings != "" {
+		_ = os.RemoveAll(string(t.spellings)) // in the upload, it would only take time
+	}
 	source := "tree"
 	if !t.isASCII() {
 		// A JVM without a UTF-8 locale passes over such names in silence. This way it finds no source at all.
@@ -82,13 +99,11 @@ func (o *Output) Upload(t *Tree) error {
 			return err
 		}
 	}
-	words, err := fileSystemShell()
-	if err != nil {
-		return err
+	// With -d, a file needs no rename. Hadoop 2.7 does not know it, and then does nothing.
+	log, err := o.fileSystemShell("-put", "-d", source+"/"+o.firstStep, o.jobDir)
+	if bytes.Contains(log, []byte("Illegal option -d")) {
+		log, err = o.fileSystemShell("-put", source+"/"+o.firstStep, o.jobDir)
 	}
-	put := exec.Command(words[0], slices.Concat(words[1:], []string{"-put", "-d", source + "/" + o.firstStep, o.jobDir})...)
-	put.Dir, put.Env, put.SysProcAttr = o.stage, withUTF8(os.Environ()), process.KillWithParent()
-	log, err := put.CombinedOutput()
 	if err == nil {
 		return nil
 	}
@@ -99,17 +114,25 @@ func (o *Output) Upload(t *Tree) error {
 	return err
 }
 
-// fileSystemShell returns the words for hadoop fs. A node need not have that launcher, but a container has what it would start.
-func fileSystemShell() ([]string, error) {
-	if !inContainer() {
-		return []string{"hadoop", "fs"}, nil
+// fileSystemShell runs hadoop fs in the stage. A node need not have that launcher, but a container has what it would start.
+func (o *Output) fileSystemShell(args ...string) (log []byte, err error) {
+	words, env := []string{"hadoop", "fs"}, withUTF8(os.Environ())
+	if inContainer() {
+		settings, err := fspath.Absolute(jobFile)
+		if err != nil {
+			return nil, err
+		}
+		words = []string{
+			fspath.Join(os.Getenv("JAVA_HOME"), "bin/java"),
+			"-Xmx256m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", // it shares the container's memory, and runs briefly
+			"org.apache.hadoop.fs.FsShell", "-conf", settings,
+		}
+		// Without Kerberos, a container runs under the NodeManager's account, and only the task's own JVM acts as the job's owner.
+		env = append(env, "HADOOP_USER_NAME="+cmp.Or(property.Task(property.User), os.Getenv("USER")))
 	}
-	settings, err := fspath.Absolute(jobFile)
-	return []string{
-		fspath.Join(os.Getenv("JAVA_HOME"), "bin/java"),
-		"-Xmx256m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", // it shares the container's memory, and runs briefly
-		"org.apache.hadoop.fs.FsShell", "-conf", settings,
-	}, err
+	shell := exec.Command(words[0], slices.Concat(words[1:], args)...)
+	shell.Dir, shell.Env, shell.SysProcAttr = o.stage, env, process.KillWithParent()
+	return shell.CombinedOutput()
 }
 
 func withUTF8(env []string) []string {

@@ -28,7 +28,7 @@ const (
 
 // Tree is a folder in which a task has one file: at the top, or else in each subfolder.
 type Tree struct {
-	Root     string
+	Root     string // in a temporary folder that the job's tasks share
 	FileName string
 	Suffix   string // of the codec, if any
 	// Reserved holds the names that other tasks give their files, apart from those of parts.
@@ -36,6 +36,7 @@ type Tree struct {
 
 	files      map[string]*file
 	last       *file
+	spellings  spellings
 	bufferSize int // past which a buffer is written
 	held       int // by all buffers
 }

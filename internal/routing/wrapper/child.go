@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/signal"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"syscall"
 
@@ -46,7 +45,7 @@ func (c *Command) start(pipeStdin, pipeStdout bool) (started *child, err error) 
 	}
 	process.Catch(started.signals, syscall.SIGUSR1, syscall.SIGUSR2)
 	process.StopCatching() // a signal is the command's to answer
-	attributes := &os.ProcAttr{Env: c.Environment(os.Environ()), Files: files, Sys: process.KillWithParent()}
+	attributes := &os.ProcAttr{Env: c.Env.Apply(os.Environ()), Files: files, Sys: process.KillWithParent()}
 	words := slices.Concat([]string{found.Path("")}, c.Words[1:])
 	started.process, err = os.StartProcess(words[0], words, attributes)
 	if errors.Is(err, syscall.ENOEXEC) { // Java gives a script with no #! line to the shell
@@ -61,35 +60,6 @@ func (c *Command) start(pipeStdin, pipeStdout bool) (started *child, err error) 
 		}
 	}()
 	return started, nil
-}
-
-// PathVariable holds the PATH of -cmdenv. Streaming looks for a program on its own PATH, so the wrapper must keep that.
-const PathVariable = "KEYROUTE_COMMAND_PATH"
-
-// Environment changes the wrapper's variables into the command's.
-func (c *Command) Environment(env []string) []string {
-	var paths []string
-	for _, variable := range env {
-		if path, isPath := strings.CutPrefix(variable, PathVariable+"="); isPath {
-			paths = append(paths, "PATH="+path)
-		}
-	}
-	unset := func(name string) {
-		env = slices.DeleteFunc(env, func(old string) bool { return strings.HasPrefix(old, name+"=") })
-	}
-	for _, setting := range c.Env {
-		name, value, _ := strings.Cut(setting, "=")
-		unset(name)
-		if value != "" {
-			env = append(env, setting)
-		}
-	}
-	if paths != nil {
-		unset(PathVariable)
-		unset("PATH")
-		env = append(env, paths[len(paths)-1])
-	}
-	return env
 }
 
 func (c *child) stop() {

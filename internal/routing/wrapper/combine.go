@@ -7,26 +7,19 @@ import (
 	"fmt"
 	"io"
 
-	"keyroute/internal/routing/route"
+	"keyroute/internal/hadoop/route"
 	"keyroute/internal/text/lines"
 )
-
-// KeyEnd is a separator that stands for nothing but the end of a key.
-//
-// In a job without a reducer, Hadoop writes each key and value as they are. With Unroute
-// as its reducer, it cuts each line again, and must cut where the key ended. So such
-// a job gets KeyEnd for its reduce separators. Its combiner shares those, and must not see them.
-const KeyEnd = "<keyroute:value>"
 
 // Combine takes the routes off a combiner's input, and puts them on its output. Hadoop
 // starts a combiner for each partition, so all of its lines have the same route.
 type Combine struct {
-	// If the job's reduce separators are KeyEnd, these are the combiner's own.
+	// If the job's reduce separators are route.KeyEnd, these are the combiner's own.
 	InSeparator string
 	OutCut      lines.KeyCut
 
 	route    []byte
-	stripper stripper
+	stripper route.Stripper
 	buffer   []byte
 }
 
@@ -50,14 +43,14 @@ func (c *Combine) unrouteBlock(block []byte) ([]byte, error) {
 			return nil, errors.New("the lines have several routes, but a combiner is given one partition")
 		}
 	}
-	block, err := c.stripper.strip(block)
+	block, err := c.stripper.Strip(block)
 	if err != nil || c.InSeparator == "" {
 		return block, err
 	}
-	if int64(bytes.Count(block, []byte(KeyEnd))) != lines.Count(block) {
-		return nil, fmt.Errorf("a key or value holds %s, which a routed job with no reducer cannot carry: add -reducer cat", KeyEnd)
+	if int64(bytes.Count(block, []byte(route.KeyEnd))) != lines.Count(block) {
+		return nil, fmt.Errorf("a key or value holds %s, which a routed job with no reducer cannot carry: add -reducer cat", route.KeyEnd)
 	}
-	return bytes.ReplaceAll(block, []byte(KeyEnd), []byte(c.InSeparator)), nil
+	return bytes.ReplaceAll(block, []byte(route.KeyEnd), []byte(c.InSeparator)), nil
 }
 
 func (c *Combine) rerouteBlock(block []byte) ([]byte, error) {
@@ -67,7 +60,7 @@ func (c *Combine) rerouteBlock(block []byte) ([]byte, error) {
 		if c.InSeparator != "" {
 			keyLength := c.OutCut.KeyLength(line)
 			routed = append(routed, line[:keyLength]...)
-			routed = append(routed, KeyEnd...)
+			routed = append(routed, route.KeyEnd...)
 			line = line[min(keyLength+len(c.OutCut.Separator), len(line)):]
 		}
 		routed = append(routed, line...)

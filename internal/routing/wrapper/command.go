@@ -7,14 +7,15 @@ import (
 	"os"
 	"syscall"
 
+	"keyroute/internal/hadoop/route"
 	"keyroute/internal/process"
 )
 
 // Command is a user's mapper, combiner or reducer. It shares the wrapper's stderr, and gets its signals.
 type Command struct {
 	Words   []string
-	Env     []string // NAME=VALUE for the command alone; an empty value unsets
-	AnyExit bool     // its exit status does not count
+	Env     route.Restored
+	AnyExit bool // its exit status does not count
 
 	stderr *os.File // if not the wrapper's
 }

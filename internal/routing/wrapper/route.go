@@ -14,8 +14,8 @@ import (
 
 	"keyroute/internal/hadoop/partition"
 	"keyroute/internal/hadoop/property"
+	"keyroute/internal/hadoop/route"
 	"keyroute/internal/process"
-	"keyroute/internal/routing/route"
 	"keyroute/internal/routing/rules"
 	"keyroute/internal/text/fastbytes"
 	"keyroute/internal/text/lines"
@@ -137,63 +137,5 @@ func filter(out io.Writer, in io.Reader, change func(block []byte) ([]byte, erro
 
 // Unroute writes the lines of in to out, each without its route.
 func Unroute(out io.Writer, in io.Reader) error {
-	return filter(out, in, new(stripper).strip)
-}
-
-// stripper takes the routes off blocks.
-type stripper struct {
-	index  lines.Index
-	buffer []byte
-}
-
-// strip returns a block that lasts until the next call.
-func (s *stripper) strip(block []byte) ([]byte, error) {
-	stripped := s.buffer[:0]
-	for len(block) > 0 {
-		block = s.index.Take(block, '\n')
-		start := int32(0)
-		for _, lineFeed := range s.index.Marks[1:] {
-			line := s.index.Text[start : lineFeed+1]
-			if !route.Starts(line[:len(line)-1]) {
-				return nil, fmt.Errorf("the line %s does not start with a route: unroute reads what route wrote", quote.Excerpt(line[:len(line)-1]))
-			}
-			stripped = fastbytes.Append(stripped, line[route.Length:])
-			start = lineFeed + 1
-		}
-	}
-	s.buffer = stripped
-	return stripped, nil
-}
-
-// Unrouted returns the command that the words of a reducer wrap, if the wrapper would do no more than Unroute its input.
-// localrun then does that itself: with thousands of small reducers, starting the wrapper took most of a job.
-func Unrouted(words []string) *Command {
-	own := route.Unwrap(words)
-	if len(own) == len(words) || words[1] != "unroute" {
-		return nil
-	}
-	command := &Command{Words: own}
-	for flags := words[2 : len(words)-len(own)-1]; len(flags) > 0; flags = flags[2:] {
-		if flags[0] != "--env" || len(flags) < 2 {
-			return nil
-		}
-		command.Env = append(command.Env, quote.Unescape(flags[1]))
-	}
-	return command
-}
-
-// NewUnrouter returns a writer of blocks of lines, which writes each line to out without its route.
-func NewUnrouter(out io.Writer) io.Writer { return &unrouter{out: out} }
-
-type unrouter struct {
-	out io.Writer
-	stripper
-}
-
-func (u *unrouter) Write(block []byte) (int, error) {
-	stripped, err := u.strip(block)
-	if err == nil {
-		_, err = u.out.Write(stripped)
-	}
-	return len(block), err
+	return filter(out, in, new(route.Stripper).Strip)
 }

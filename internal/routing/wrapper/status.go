@@ -1,8 +1,11 @@
 package wrapper
 
 import (
+	"bytes"
 	"cmp"
+	"crypto/rand"
 	"fmt"
+	"io"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -17,6 +20,8 @@ import (
 type heartbeat struct {
 	// commandStderr is for the command. Its lines are passed on whole, so that no status lands inside one.
 	commandStderr *os.File
+	// endMark follows the last line of the command. The pipe itself stays open while a process that it has left in the background runs.
+	endMark []byte
 
 	progressed, finishing atomic.Bool
 	writing               sync.Mutex
@@ -29,13 +34,21 @@ func startHeartbeat() (*heartbeat, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &heartbeat{commandStderr: commandStderr, stopped: make(chan struct{})}
+	h := &heartbeat{commandStderr: commandStderr, endMark: []byte(rand.Text() + "\n"), stopped: make(chan struct{})}
 	h.running.Go(func() {
 		defer fromCommand.Close()
-		_ = lines.EachRaw(fromCommand, h.write) // there is nowhere to report a broken stderr
+		_ = lines.EachRaw(fromCommand, h.passOn) // there is nowhere to report a broken stderr
 	})
 	h.running.Go(h.beat)
 	return h, nil
+}
+
+func (h *heartbeat) passOn(block []byte) error {
+	text, _, isLast := bytes.Cut(block, h.endMark)
+	if err := h.write(text); err != nil || !isLast {
+		return err
+	}
+	return io.EOF
 }
 
 func (h *heartbeat) write(text []byte) error {
@@ -65,6 +78,7 @@ func (h *heartbeat) beat() {
 
 func (h *heartbeat) stop() {
 	close(h.stopped)
+	_, _ = h.commandStderr.Write(h.endMark) // it fails only if nothing reads any more
 	_ = h.commandStderr.Close()
 	h.running.Wait()
 }

@@ -10,6 +10,7 @@ import (
 	"keyroute/internal/engine/output"
 	"keyroute/internal/hadoop/jobconf"
 	"keyroute/internal/hadoop/property"
+	"keyroute/internal/hadoop/route"
 	"keyroute/internal/process"
 	"keyroute/internal/routing/tree"
 	"keyroute/internal/text/lines"
@@ -94,13 +95,13 @@ func (w *Write) readJob(dir string) (err error) {
 // eachBlock calls use with the lines that Hadoop would store.
 func (w *Write) eachBlock(command *Command, stdin io.Reader, use func(block []byte) error) error {
 	drain := func(from io.Reader) error { return lines.Each(from, use) }
-	var routes stripper
+	var routes route.Stripper
 	switch {
 	case w.isMap && command.Words != nil:
 		return command.Run(nil, drain)
 	case command.Words == nil && w.Routed:
 		return lines.Each(stdin, func(block []byte) error {
-			block, err := routes.strip(block)
+			block, err := routes.Strip(block)
 			if err != nil {
 				return err
 			}

@@ -6,7 +6,7 @@ import (
 
 	"keyroute/internal/engine/output"
 	"keyroute/internal/hadoop/jobconf"
-	"keyroute/internal/routing/route"
+	"keyroute/internal/hadoop/route"
 	"keyroute/internal/streaming"
 	"keyroute/internal/streaming/compare"
 )
@@ -17,7 +17,7 @@ import (
 // placeSideFiles returns nil for a job without side files. Those of partitioner run --folders are parts by another name.
 func (c *Cluster) placeSideFiles(ctx context.Context) (compare.Placing, error) {
 	names, err := compare.Names(ctx, c.outputDir)
-	isWrapper := func(command *jobconf.Command) bool { return route.WritesOwnFiles(command.Words) }
+	isWrapper := func(command *jobconf.Command) bool { return command.Wrapper == route.Writes }
 	if !slices.ContainsFunc(names, compare.IsSideFile) || slices.ContainsFunc(c.plan.Job.Commands(), isWrapper) {
 		return nil, err
 	}

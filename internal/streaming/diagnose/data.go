@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"keyroute/internal/hadoop/property"
-	"keyroute/internal/routing/wrapper"
+	"keyroute/internal/hadoop/route"
 )
 
 // This file explains data that a job reads, or cuts, otherwise than its author meant.
@@ -31,7 +31,7 @@ func NotText(path string, start []byte) string {
 func (j *Job) CombinerCut() string {
 	const cause = "Hadoop cuts a combiner's lines as it cuts a reducer's, which is not at the mapper's key, so records of one key may not meet: "
 	switch {
-	case j.Combiner == nil || j.Mapper == nil || j.ReduceCut.Separator == wrapper.KeyEnd:
+	case j.Combiner == nil || j.Mapper == nil || j.ReduceCut.Separator == route.KeyEnd:
 		return ""
 	case max(j.Cut.Fields, 1) != max(j.ReduceCut.Fields, 1):
 		return fmt.Sprintf("%spass -D %s=%d", cause, property.ReduceKeyFields, max(j.Cut.Fields, 1))

@@ -11,7 +11,6 @@ import (
 	"keyroute/internal/disk/fspath"
 	"keyroute/internal/hadoop/jobconf"
 	"keyroute/internal/hadoop/program"
-	"keyroute/internal/routing/route"
 )
 
 // taskDir returns a folder that looks as a task's does. It is "", the caller's own, unless tasks have private ones.
@@ -28,7 +27,7 @@ func (j *Job) FindPrograms() error {
 	for _, command := range j.Commands() {
 		searchPath := j.ContainerPath(command != j.Reducer)
 		found, err := j.readyProgram(command.Words, searchPath)
-		if own := route.Unwrap(command.Words); err == nil && len(own) < len(command.Words) {
+		if _, own := command.Unwrap(); err == nil && len(own) > 0 {
 			j.Wrapped[command], err = j.readyProgram(own, searchPath) // a wrapper of partitioner run will start it
 		}
 		if err != nil {

@@ -30,7 +30,7 @@ func Named(o *rows.Options, paths []string) ([]input.File, error) {
 			return nil, err
 		}
 	}
-	return once(files)
+	return once(o, files)
 }
 
 // Find lists the files of the --input flags, each once. Each flag has one path, or those that a shell has made of it.
@@ -53,7 +53,7 @@ func Find(o *rows.Options, inputs [][]string) ([]input.File, error) {
 	if len(all) == 0 {
 		return nil, fmt.Errorf("no input file in %s; names that start with _ or . are passed over", strings.Join(slices.Concat(inputs...), ", "))
 	}
-	return once(all)
+	return once(o, all)
 }
 
 // list takes a path that exists as it is, and any other as Streaming would, with commas and globs.

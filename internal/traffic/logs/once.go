@@ -1,38 +1,35 @@
 package logs
 
 import (
-	"fmt"
+	"bytes"
+	"context"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+	"sync"
 
 	"keyroute/internal/disk/fspath"
 	"keyroute/internal/engine/input"
-	"keyroute/internal/hadoop/codec"
-	"keyroute/internal/text/lazy"
+	"keyroute/internal/engine/tally"
+	"keyroute/internal/traffic/rows"
 )
 
 // once keeps the first of the paths, links and stdin that lead to one file. It fails if a file is there with its copy.
-func once(files []input.File) ([]input.File, error) {
+func once(o *rows.Options, files []input.File) ([]input.File, error) {
 	var distinct []input.File
 	seen := map[fspath.Identity]bool{}
-	names := originals{}
 	for _, file := range files {
 		info, err := stat(file)
 		if err != nil {
 			return nil, err
 		}
-		id := fspath.Identify(info)
-		if err := names.add(file, id); err != nil {
-			return nil, err
-		}
-		if !seen[id] {
+		if id := fspath.Identify(info); !seen[id] {
+			seen[id] = true
 			distinct = append(distinct, file)
 		}
-		seen[id] = true
 	}
-	return distinct, nil
+	return distinct, refuseCopies(o, distinct)
 }
 
 func stat(file input.File) (fs.FileInfo, error) {
@@ -42,51 +39,41 @@ func stat(file input.File) (fs.FileInfo, error) {
 	return os.Stat(file.Path)
 }
 
-// originals holds files under the names that they would have if they were not copies.
-type originals map[original]knownFile
-
-type original struct {
-	folder fspath.Identity
-	name   string
-}
-
-type knownFile struct {
-	path string
-	id   fspath.Identity
-}
-
-// add fails if file and an earlier one have one original, as a.log and a.log.gz do.
-func (o originals) add(file input.File, id fspath.Identity) error {
-	if file.Stream || file.IsStdin {
-		return nil
+func refuseCopies(o *rows.Options, files []input.File) error {
+	folders := map[fspath.Identity]Folder{}
+	for _, file := range files {
+		if file.Stream || file.IsStdin {
+			continue
+		}
+		folder, _ := filepath.Split(file.Path)
+		info, err := os.Stat(folder + ".")
+		if err != nil {
+			return err
+		}
+		id := fspath.Identify(info)
+		if folders[id] == nil {
+			folders[id] = Folder{}
+		}
+		folders[id][file.Path] = sync.OnceValue(func() Start { return readStart(o, file) })
 	}
-	folder, name := filepath.Split(file.Path)
-	info, err := os.Stat(folder + ".")
-	if err != nil {
-		return err
+	for _, folder := range folders {
+		if err := folder.RefuseCopies(); err != nil {
+			return err
+		}
 	}
-	key := original{fspath.Identify(info), originalName(name)}
-	if other, found := o[key]; found && other.id != id {
-		return fmt.Errorf("%s and %s seem to be one log, which would count twice: leave one out, or rename it if they differ", other.path, file.Path)
-	}
-	o[key] = knownFile{file.Path, id}
 	return nil
 }
 
-// copySuffix is what editors, cp --backup, downloads and hadoop fs -put add to a name.
-// The number of a rotated log is not among them, since a.log.1 holds other rows than a.log.
-var copySuffix = lazy.Regexp(`(?i)(\.bak|\.tmp|\._COPYING_|\.~\d+~|~)$`)
-
-// originalName drops the suffixes of copies and of codecs, in any order.
-func originalName(name string) string {
-	for {
-		shorter := copySuffix().ReplaceAllString(name, "")
-		if codec.Compressed(shorter) {
-			shorter = strings.TrimSuffix(shorter, filepath.Ext(shorter))
+// readStart leaves any error for the job to report.
+func readStart(o *rows.Options, file input.File) (start Start) {
+	_ = file.Whole().ReadDecoded(context.Background(), nil, func(text *input.Text) error {
+		head, _ := io.ReadAll(io.LimitReader(text, StartBytes))
+		scanner := rows.NewScanner(o, func(*tally.Batch) error { return nil })
+		counts, err := scanner.Read(rows.Source{HadBOM: text.HadBOM}, bytes.NewReader(head))
+		if hasNoRow := err == nil && counts.Used == 0; !hasNoRow {
+			start = StartOf(head)
 		}
-		if shorter == name {
-			return name
-		}
-		name = shorter
-	}
+		return nil
+	})
+	return start
 }

@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 
 	"keyroute/internal/engine/tally"
-	"keyroute/internal/routing/route"
+	"keyroute/internal/hadoop/route"
 	"keyroute/internal/routing/rules"
 	"keyroute/internal/text/csv"
 	"keyroute/internal/text/decimal"

@@ -3,7 +3,7 @@ package rows
 import (
 	"bytes"
 
-	"keyroute/internal/routing/route"
+	"keyroute/internal/hadoop/route"
 	"keyroute/internal/text/csv"
 	"keyroute/internal/text/decimal"
 	"keyroute/internal/text/lines"

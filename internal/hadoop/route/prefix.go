@@ -62,17 +62,3 @@ func Starts(text []byte) bool {
 	}
 	return text[0] == routeMarker[0] && text[1] == routeMarker[1] || slices.Contains(markers, string(text[:len(routeMarker)]))
 }
-
-// Unwrap returns the user's own command from the words of a wrapped one. Any other command is returned as it is.
-func Unwrap(words []string) []string {
-	wrapped := len(words) > 1 && slices.Contains([]string{"route", "unroute", "write", "pass"}, words[1]) && strings.Contains(words[0], "partitioner")
-	if dashes := slices.Index(words, "--"); wrapped && dashes > 0 && dashes+1 < len(words) {
-		return words[dashes+1:]
-	}
-	return words
-}
-
-// WritesOwnFiles reports whether a command is the wrapper that stores a task's lines in place of Hadoop.
-func WritesOwnFiles(words []string) bool {
-	return len(words) > 1 && words[1] == "write" && strings.Contains(words[0], "partitioner")
-}
