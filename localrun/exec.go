@@ -111,9 +111,11 @@ func (r *scriptRun) prepare() error {
 			return err
 		}
 	}
+	var judged []string
 	for _, e := range r.expectations {
-		r.script.NoteEarlier(ctx, e.written)
+		judged = append(judged, e.written)
 	}
+	r.script.NoteEarlier(ctx, judged)
 	return context.Cause(ctx)
 }
 

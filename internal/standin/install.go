@@ -15,6 +15,7 @@ import (
 
 	"keyroute/internal/disk/fspath"
 	"keyroute/internal/disk/replace"
+	"keyroute/internal/standin/hdfs"
 )
 
 // Places that only an installed home has.
@@ -65,8 +66,13 @@ func Install(ctx context.Context, dir, folder string) (settings Settings, err er
 	if err := h.update(ctx, l, written); err != nil {
 		return settings, err
 	}
-	err = settings.makeFolder()
-	return settings, err
+	if err := settings.makeFolder(); err != nil {
+		return settings, err
+	}
+	if namespace, err := hdfs.Open(settings.Folder, ""); err == nil { // one that only others can open is theirs to share
+		namespace.Share()
+	}
+	return settings, nil
 }
 
 func (h home) installedLayout(settings Settings) (layout, error) {

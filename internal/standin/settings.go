@@ -92,7 +92,8 @@ func (s *Settings) openHDFS(user string, makesHome bool) (*hdfs.Namespace, error
 		return namespace, nil
 	}
 	if err := namespace.MakeHome(); err != nil {
-		return nil, fmt.Errorf("cannot write to %s, which stands for HDFS; choose another with --hdfs: %w", s.Folder, err)
+		return nil, fmt.Errorf("cannot create your folder in %s, which stands for HDFS: %w\n"+
+			"choose another with the --hdfs of localrun, or have its owner make it writable and then run hadoop fs -ls", s.Folder, err)
 	}
 	return namespace, nil
 }

@@ -4,31 +4,53 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
-
-	"golang.org/x/sys/unix"
 
 	"keyroute/internal/disk/fspath"
 	"keyroute/internal/streaming/compare"
 )
 
 // HDFS lasts between runs, so a script that does nothing could pass on what an earlier one left.
-// The files that will be judged are therefore noted before it starts. Each must be new, or changed, when it ends.
+// So all its files are noted before the script starts. Each that is judged must be new, or changed, when it ends.
 
-// stamp differs once a file has been written or replaced. No program can set the time in it.
+// stamp differs once a file has been written, but not if it has only been moved.
 type stamp struct {
-	inode   uint64
-	changed unix.Timespec
+	file                 fspath.Identity
+	born, modified, size int64
 }
 
-// NoteEarlier remembers what is at a path that the script is to write.
-func (s *Script) NoteEarlier(ctx context.Context, name string) {
-	// Written reports a path that is bad.
-	if p, err := s.namespace.Path(name); err == nil && p.Exists() {
-		_ = eachStamp(ctx, p.OnDisk(), func(_ string, found stamp) error {
-			s.earlier[found] = true
-			return nil
+func stampOf(path string) (stamp, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return stamp{}, err
+	}
+	return stamp{fspath.Identify(info), birthOf(path), info.ModTime().UnixNano(), info.Size()}, nil
+}
+
+// NoteEarlier remembers the files in HDFS, and those at the paths that the script is to write, which may be local.
+func (s *Script) NoteEarlier(ctx context.Context, names []string) {
+	note := func(_ string, found stamp) error {
+		s.earlier[found] = true
+		return nil
+	}
+	if len(names) > 0 && s.Folder != "" {
+		_ = filepath.WalkDir(s.Folder, func(path string, _ fs.DirEntry, _ error) error { // what cannot be read cannot pass
+			if path == s.namespace.Reserved(recordsFolder) {
+				return fs.SkipDir
+			}
+			if found, err := stampOf(path); err == nil {
+				_ = note(path, found)
+			}
+			return ctx.Err()
 		})
+	}
+	for _, name := range names {
+		if p, err := s.namespace.Path(name); err == nil && p.Exists() { // Written reports a path that is bad
+			_ = eachStamp(ctx, p.OnDisk(), note)
+		}
 	}
 }
 
@@ -55,7 +77,7 @@ func (s *Script) Written(ctx context.Context, name string) (string, error) {
 		if !p.Local {
 			cure += ", or pass --fresh"
 		}
-		return fmt.Errorf("the script did not write %s, which was there before it started: %s", strings.TrimSuffix(p.URI()+"/"+below, "/"), cure)
+		return fmt.Errorf("the script did not write %s, which is from before it started: %s", strings.TrimSuffix(p.URI()+"/"+below, "/"), cure)
 	})
 }
 
@@ -66,11 +88,11 @@ func eachStamp(ctx context.Context, path string, use func(name string, found sta
 		names = []string{""}
 	}
 	for _, name := range names {
-		var file unix.Stat_t
-		if err := unix.Stat(fspath.Join(path, name), &file); err != nil {
+		found, err := stampOf(fspath.Join(path, name))
+		if err != nil {
 			return err
 		}
-		if err := use(name, stamp{file.Ino, file.Ctim}); err != nil {
+		if err := use(name, found); err != nil {
 			return err
 		}
 	}

@@ -43,6 +43,9 @@ func (t *task) runChild(ctx context.Context, command *jobconf.Command, feed chil
 		Stderr:      func(line []byte) error { return t.readStderr(line, log) },
 		StdinCopy:   stdinCopy,
 	}
+	if ran := plan.request.Record; ran != nil {
+		process.CutStderr = ran.Secrets.CutBefore
+	}
 	if plan.bypassesWrapper && command == t.job.Reducer {
 		_, own := command.Unwrap()
 		process.Path, process.Env = plan.diagnosis.Wrapped[command].Path(dir), plan.restored.Apply(process.Env)

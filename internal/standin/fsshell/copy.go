@@ -248,7 +248,7 @@ func (c copier) writeTarget(target hdfs.Path, fill func(*os.File) error) error {
 }
 
 func fromStdin(file *os.File) error {
-	if err := inuse.Announce(inuse.NamedBy("the copied file", []string{"/dev/stdin"})...); err != nil {
+	if err := inuse.Announce(inuse.NamedBy("the uploaded file", []string{"/dev/stdin"})...); err != nil {
 		return err
 	}
 	_, err := io.Copy(file, os.Stdin)
@@ -261,9 +261,6 @@ func copyFile(w io.Writer, source hdfs.Path) error {
 		return err
 	}
 	defer file.Close()
-	if err := inuse.Announce(inuse.File{Role: "the copied file", Path: source.OnDisk()}); err != nil {
-		return err
-	}
 	_, err = io.Copy(w, file)
 	return err
 }

@@ -72,6 +72,7 @@ func (n *Namespace) MakeHome() error {
 	if err != nil {
 		return err
 	}
+	n.Share()
 	if err := n.makeShared("user"); err != nil {
 		return err
 	}

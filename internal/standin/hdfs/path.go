@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"keyroute/internal/disk/fspath"
+	"keyroute/internal/disk/inuse"
 	"keyroute/internal/hadoop/glob"
 )
 
@@ -219,8 +220,11 @@ func (p Path) CheckLinks() error {
 	})
 }
 
-// Open opens a file for reading.
+// Open opens a file for reading. The script's run will then not replace it.
 func (p Path) Open() (*os.File, error) {
+	if err := inuse.Announce(inuse.File{Role: "what hadoop fs has read,", Path: p.OnDisk()}); err != nil {
+		return nil, err
+	}
 	file, err := p.disk().OpenFile(p.key(), os.O_RDONLY, 0)
 	if err != nil {
 		return nil, p.wrap(err)

@@ -11,6 +11,22 @@ import (
 // Some folders serve every user of an HDFS: /user, the buckets, and those of records and stages. Whoever
 // needs one first creates it, and that user's umask would lock out the others. So they get the access of HDFS itself.
 
+// Share opens up the folders that were made before HDFS itself was shared.
+func (n *Namespace) Share() {
+	top, err := n.folder.Stat(".")
+	if err != nil || top.Mode()&othersWrite == 0 {
+		return
+	}
+	for _, pattern := range []string{"user", reservedName, reservedName + "/*", reservedName + "/buckets/*", reservedName + "/buckets/*/*"} {
+		folders, _ := fs.Glob(n.folder.FS(), pattern) // the patterns are valid
+		for _, folder := range folders {
+			n.openUp(folder, top)
+		}
+	}
+}
+
+const othersWrite = 0o022
+
 // makeShared creates a folder, and those above it, from the top of the HDFS folder.
 func (n *Namespace) makeShared(name string) error {
 	top, err := n.folder.Stat(".")
@@ -30,7 +46,6 @@ func (n *Namespace) makeShared(name string) error {
 
 // openUp lets all who may write to the top write to a folder. Only its owner can, so it ignores errors.
 func (n *Namespace) openUp(name string, top fs.FileInfo) {
-	const othersWrite = 0o022
 	info, err := n.folder.Lstat(name)
 	if err != nil || !info.IsDir() || top.Mode()&othersWrite == 0 {
 		return

@@ -42,6 +42,8 @@ type Command struct {
 
 	// Stderr takes each line of stderr. An error stops the command.
 	Stderr func(line []byte) error
+	// CutStderr, if it is set, may end a piece of a long line sooner.
+	CutStderr func(piece []byte) int
 	// StdinCopy, if set, gets a copy of what is written to stdin.
 	StdinCopy io.Writer
 }

@@ -64,6 +64,7 @@ const (
 func (p *process) readStderr() error {
 	reader := bufio.NewReaderSize(p.stderr, maxStderrLine)
 	sinceExit := 0
+	var carried []byte // the end of the last piece, which goes with the next
 	for {
 		line, err := reader.ReadSlice('\n')
 		// What comes after the exit is no sign of life, or a heartbeat left running would keep its task waiting.
@@ -71,6 +72,13 @@ func (p *process) readStderr() error {
 			sinceExit += len(line)
 		} else {
 			p.active.Store(true)
+		}
+		if len(carried) > 0 {
+			line, carried = append(carried, line...), nil
+		}
+		if err == bufio.ErrBufferFull && p.CutStderr != nil {
+			cut := p.CutStderr(line)
+			line, carried = line[:cut], bytes.Clone(line[cut:])
 		}
 		if len(line) > 0 {
 			p.stderrStall.Store(sinceExit <= stderrPipeSize+maxStderrLine)

@@ -1,6 +1,8 @@
 package diagnose
 
 import (
+	"strings"
+
 	"keyroute/internal/disk/inuse"
 	"keyroute/internal/hadoop/program"
 )
@@ -18,7 +20,10 @@ func (j *Job) UsedFiles() (used []inuse.File) {
 	}
 	for _, command := range j.Commands() {
 		var names []string
-		for _, argument := range command.Words {
+		for i, argument := range command.Words {
+			if i > 0 && command.Words[i-1] == "-m" { // a Python module
+				names = append(names, strings.ReplaceAll(argument, ".", "/")+".py")
+			}
 			names = append(names, argument)
 			names = append(names, wordsOf(argument)...) // as in sh -c 'sort | ./sum.py'
 		}

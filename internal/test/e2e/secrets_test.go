@@ -36,6 +36,7 @@ const leakyJob = `
 	echo "$S" > in
 	echo "<configuration><property><name>my.secret</name><value>$S</value></property></configuration>" > secret.xml
 	printf '%s\n' '#!/bin/sh' 'echo "login with $S as $*" >&2; env >&2; echo "reporter:counter:$S,$S,1" >&2' \
+		'for n in 4080 4090 8186; do printf "%0${n}d$S" 0 >&2; echo >&2; done' \
 		'echo "reporter:counter:$S" >&2; echo "$S"' > map.sh
 	printf '%s\n' '#!/bin/sh' 'cat >&2; exit 1' > reduce.sh
 	job="-input file://$PWD/in -output out -file ../map.sh -file ../reduce.sh -reducer reduce.sh"

@@ -15,10 +15,10 @@ import (
 // usedFiles creates a file of each kind. The empty ones are those that only their use can protect from a report.
 const usedFiles = `
 	mkdir logs lib bin
-	printf '1,13800000001,5,7,200\n' | tee in uploaded piped > logs/a
+	printf '1,13800000001,5,7,200\n' | tee in uploaded piped shown > logs/a
 	printf '#!/bin/sh\ncat\n' | tee map.sh combine.sh reduce.sh > bin/on-path
 	echo '{ print }' > script.awk
-	echo '{"stop": []}' | tee config.json > lib/words.json
+	echo '{"stop": []}' | tee config.json module.py > lib/words.json
 	: | tee logs/empty empty.json lib/empty.py > empty.sh
 	echo '<configuration/>' > conf.xml
 	echo '138,a' > rules
@@ -28,6 +28,7 @@ const usedFiles = `
 		#!/bin/sh
 		set -e
 		hadoop fs -put uploaded /uploaded
+		hadoop fs -cat file://$PWD/shown
 		hadoop fs -put - /piped < piped
 		mapred streaming -conf conf.xml -files map.sh,config.json,empty.json,lib -archives archive.tar \
 			-input file://$PWD/in -input file://$PWD/logs -output /out -mapper map.sh -reducer on-path
@@ -46,9 +47,9 @@ var sparingRuns = []struct {
 		"in logs logs/a logs/empty map.sh config.json empty.json lib lib/words.json lib/empty.py archive.tar conf.xml",
 	},
 	{
-		"localrun %s -input in -output out -mapper 'awk -f script.awk' -combiner 'sh -c \"./combine.sh; sh empty.sh\"' -reducer on-path",
+		"localrun %s -input in -output out -mapper 'awk -f script.awk' -combiner 'sh -c \"./combine.sh; sh empty.sh\" -m module' -reducer on-path",
 		[]string{"-report ", "-update -expect "},
-		"script.awk combine.sh empty.sh bin bin/on-path",
+		"script.awk module.py combine.sh empty.sh bin bin/on-path",
 	},
 	{
 		"partitioner run --rules rules -- localrun %s -input in -output out -mapper map.sh -reducer reduce.sh",
@@ -64,7 +65,7 @@ var sparingRuns = []struct {
 	{
 		"localrun exec --fresh %s ./run.sh",
 		[]string{"--report ", "--update --expect /out="},
-		"run.sh uploaded piped in logs logs/a logs/empty map.sh bin/on-path config.json empty.json lib/empty.py archive.tar conf.xml",
+		"run.sh uploaded piped shown in logs logs/a logs/empty map.sh bin/on-path config.json empty.json lib/empty.py archive.tar conf.xml",
 	},
 	{
 		"localrun exec --fresh %s sh -c 'hadoop fs -put in /out; localrun exec --fresh ./run.sh'",
@@ -144,7 +145,9 @@ func TestTwoUsersShareAnInstalledHome(t *testing.T) {
 	}
 	const script = `
 		cd "$(mktemp -d)"; trap 'rm -rf "$PWD"' EXIT; chmod 755 .; umask 022
-		"$2/localrun" install home; chgrp 4321 home/hdfs; chmod $1 home/hdfs
+		"$2/localrun" install home; echo a | home/bin/hadoop fs -put - s3://lake/in
+		home/bin/mapred streaming -input s3://lake/in -output out -mapper cat
+		chgrp 4321 home/hdfs; chmod $1 home/hdfs; "$2/localrun" install home
 		for user in 65534 1 65534; do
 			setpriv --reuid $user --regid $user --groups 4321 sh -ec '
 				PATH=$PWD/home/bin:$PATH; umask 077

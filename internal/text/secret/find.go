@@ -12,8 +12,8 @@ var (
 		"accesskey", "accountkey", "apikey", "privatekey", "encryptionkey", "sharedaccesssignature",
 	}
 	secretEndings = []string{"token", "pass", "pwd"}
-	// placeEndings name where a secret is kept, which is none.
-	placeEndings = []string{"file", "path", "dir", "provider"}
+	// A name whose last word is one of these says where a secret is kept, which is none.
+	places = []string{"file", "path", "dir", "home", "provider"}
 )
 
 // isSecretName reports whether the name of a property, variable or option says that its value is a secret.
@@ -22,7 +22,7 @@ func isSecretName(name string) bool {
 	plain := strings.Join(words, "")
 	endsName := func(ending string) bool { return strings.HasSuffix(plain, ending) }
 	isInName := func(part string) bool { return strings.Contains(plain, part) }
-	if slices.ContainsFunc(placeEndings, endsName) {
+	if len(words) == 0 || slices.Contains(places, words[len(words)-1]) {
 		return false
 	}
 	// Azure's shared access signature: in a setting, or in the query of a URL.
@@ -139,5 +139,5 @@ func passwordsInURIs(text string) (passwords []span) {
 func startsWithPort(text string) bool {
 	rest := strings.TrimLeft(text, "0123456789")
 	digits := len(text) - len(rest)
-	return 2 <= digits && digits <= 5 && strings.HasPrefix(rest, "/")
+	return 2 <= digits && digits <= 5 && strings.IndexAny(rest, `/?#,;"'`) == 0
 }

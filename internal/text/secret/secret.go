@@ -5,6 +5,7 @@
 package secret
 
 import (
+	"bytes"
 	"cmp"
 	"net/url"
 	"os"
@@ -166,4 +167,26 @@ func (s *Set) HideWords(words []string) []string {
 		}
 	}
 	return safe
+}
+
+// CutBefore returns where to cut a piece of a long line, so that no secret is parted from its rest in the next piece.
+func (s *Set) CutBefore(piece []byte) int {
+	const longestURI = 1024
+	earliest := max(len(piece)-longestURI, 1)
+	cut := len(piece)
+	if space := bytes.LastIndexAny(piece, " \t"); space >= earliest {
+		cut = space + 1
+	} else if scheme := bytes.LastIndex(piece, []byte(":/")); scheme >= earliest {
+		cut = scheme
+	}
+	for _, k := range s.known {
+		whole := k.label + k.value
+		for start := max(cut-len(whole)+1, 1); start < cut; start++ {
+			rest := piece[start:min(len(piece), start+len(whole))]
+			if strings.HasPrefix(whole, string(rest)) {
+				cut = start
+			}
+		}
+	}
+	return cut
 }
