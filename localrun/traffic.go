@@ -35,7 +35,7 @@ pass --per day --by-group with a rules file of the one line *,all.
 
 Folders are read to any depth, and ** in a glob means the same. Names that start
 with _ or . are passed over, and a file is read once however often it is named.
-A log beside its copy, such as a.log.gz or a.log.bak, is refused. So is a CSV
+A log beside its copy, such as a.log.gz or a.log.part, is refused. So is a CSV
 report among logs, unless it has an --input of its own.
 The output folder appears whole or not at all, and never replaces another.
 What does not fit in --memory spills to TMPDIR.
@@ -75,14 +75,15 @@ func runTraffic(c *urfave.Context, job *inprocess.Job) (err error) {
 	if err := readTrafficFlags(c, job); err != nil {
 		return err
 	}
-	files, err := logs.Find(&job.Options, groupInputs(c)) // if that fails, the report says so
+	ran := record.Start("traffic", os.Args[2:])
+	warn := func(text string) { ran.Warnings = append(ran.Warnings, text) }
+	files, err := logs.Find(&job.Options, groupInputs(c), warn) // if that fails, the report says so
 	job.Files = files
 	reportFile := report.File(c.String("report"))
 	if err := checkTrafficWrites(c, job, reportFile); err != nil {
 		return err
 	}
 	ctx := process.Interruptible()
-	ran := record.Start("traffic", os.Args[2:])
 	ran.Output, ran.KeepsTasks = c.String("output"), reportFile != ""
 	if err == nil {
 		err = sumTraffic(ctx, c, job, ran)
@@ -95,6 +96,9 @@ func sumTraffic(ctx context.Context, c *urfave.Context, job *inprocess.Job, ran 
 	tuneCollector(job.Resources)
 	job.Timeline.Job = ran
 	display := report.NewDisplay(ctx, c.Bool("quiet"))
+	for _, warning := range ran.Warnings {
+		display.ClusterWarning(warning)
+	}
 	stop := display.Follow(&job.Progress)
 	var summary *inprocess.Summary
 	err = output.Write(ctx, c.String("output"), func(folder *output.Folder) (err error) {

@@ -31,8 +31,8 @@ type Mapper struct {
 	Memory    int
 	NoCombine bool
 	Pack      bool
-	// FindsCopies tells the reducers how each file of a Streaming job starts.
-	FindsCopies bool
+	// ComparesFiles tells the reducers how each file of a Streaming job starts.
+	ComparesFiles bool
 
 	writer *mapWriter
 }
@@ -91,7 +91,10 @@ func (m *Mapper) scan(paths []string, add func(*tally.Batch) error) error {
 	if err := m.Options.Tolerance.Check(&total); err != nil {
 		return err
 	}
-	if total.Bad > 0 || !property.InJob() && total.Used < total.Lines() {
+	if warning := total.Warning(); warning != "" {
+		fmt.Fprintln(os.Stderr, "mapper: warning:", quote.Message(warning))
+	}
+	if total.Bad > 0 || !property.InJob() && total.Used+total.Continued < total.Lines() {
 		fmt.Fprintln(os.Stderr, "mapper:", quote.Message(total.String()))
 	}
 	return nil

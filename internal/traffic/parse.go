@@ -13,6 +13,7 @@ import (
 	"keyroute/internal/text/decimal"
 	"keyroute/internal/text/lines"
 	"keyroute/internal/text/quote"
+	"keyroute/internal/traffic/logs"
 	"keyroute/internal/traffic/rows"
 )
 
@@ -40,7 +41,7 @@ type lineParser struct {
 }
 
 func newLineParser(r *reducer) *lineParser {
-	p := &lineParser{reducer: r, unpacker: unpacker{use: r.add}, files: markedFiles{}}
+	p := &lineParser{reducer: r, unpacker: unpacker{use: r.add}, files: markedFiles{folders: map[string]logs.Folder{}}}
 	p.beat = counter.Heartbeat(func() string { return fmt.Sprintf("%d lines read", p.place.Line) })
 	return p
 }
@@ -71,7 +72,7 @@ func (p *lineParser) read(text *input.Text) error {
 }
 
 func (p *lineParser) finish() error {
-	if err := p.files.refuseCopies(); err != nil {
+	if err := p.files.compare(); err != nil {
 		return err
 	}
 	return p.locate(p.unpacker.flush())
@@ -126,8 +127,8 @@ func (p *lineParser) readLine(marks []int32) error {
 		width, _ := rows.ParseValue(bytes.TrimSuffix(p.cell(marks, 1)[1:], []byte(packSignature)))
 		form.packed, form.width = true, int(min(width, lines.MaxCells))
 	}
-	if form.width == 3 && p.text[marks[1]+1] == fileMark[0] && string(p.cell(marks, 1)) == fileMark {
-		return p.files.add(p.cell(marks, 2), p.cell(marks, 3))
+	if form.width == 2 && p.text[marks[1]+1] == fileMark[0] && string(p.cell(marks, 1)) == fileMark {
+		return p.files.add(p.cell(marks, 2))
 	}
 	if form != p.form || string(tag) != p.tag || form.width == 0 {
 		if err := p.setForm(form, string(tag)); err != nil {

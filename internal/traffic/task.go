@@ -63,6 +63,9 @@ func currentSplit() taskSplit {
 		// Only the last split of a file can be smaller than the least size.
 		s.HidesHeader = s.SplitStart > 0 || s.SplitLength >= number(property.MinSplit)
 	}
+	if s.HidesHeader {
+		s.CureIfCut = rows.KeepFilesWhole
+	}
 	return s
 }
 
@@ -86,8 +89,8 @@ func (m *Mapper) scanSplit(scanner *rows.Scanner, text *input.Text) (*rows.Count
 		return nil, fmt.Errorf("%s is valid UTF-8, which --encoding would garble, and Streaming drops the byte order mark that would tell\n"+
 			"cure: give the job files of one encoding, or use localrun traffic", split.File)
 	}
-	if err == nil && m.FindsCopies && split.startsFileWithRows(counts, counted.Bytes) {
-		err = m.writer.markFile(split.File, logs.StartOf(first.start))
+	if err == nil && m.ComparesFiles && split.startsFileWithRows(counts, counted.Bytes) {
+		err = m.writer.markFile(markedFile{counts.Reading(), []byte(split.File), []byte(logs.StartOf(first.start))})
 	}
 	if err != nil || split.mayLackRows(counts, counted.Bytes, o.Tolerance) {
 		return counts, err

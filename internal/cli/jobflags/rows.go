@@ -54,10 +54,7 @@ func Rows(o *rows.Options) []urfave.Flag {
 			}
 			return nil
 		}),
-		cli.Flag("time", "for --per, read the time from column `COL`", "the header's time column; 1 without a header", func(text string) (err error) {
-			o.Time, err = rows.ParseColumn(text)
-			return err
-		}),
+		columnsFlag("time", "for --per, read the time from column `COL`, or from DATE,TIME", "the header's time column, or its date and time; 1 without a header", &o.Time),
 		cli.Flag("time-format", "for --per, read times as `FORMAT`, in strftime's letters, such as '%d/%m/%Y %H:%M'", "epoch, or the year first", func(text string) (err error) {
 			o.TimeFormat, err = period.NewFormat(text)
 			return err
@@ -94,6 +91,8 @@ func FinishRows(c *urfave.Context, o *rows.Options) (*rules.Rules, error) {
 	switch {
 	case o.Per == "" && (c.IsSet("time") || c.IsSet("time-format") || c.IsSet("zone")):
 		return nil, process.Usagef("--time, --time-format and --zone need --per day or --per hour")
+	case len(o.Time) > 2:
+		return nil, process.Usagef("--time takes one column, or two as in --time date,time")
 	case c.Bool("by-group") && !c.IsSet("rules"):
 		return nil, process.Usagef("--by-group needs --rules")
 	case c.IsSet("max-bad") && c.IsSet("on-bad") && !o.Tolerance.Skip:

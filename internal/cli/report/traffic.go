@@ -20,6 +20,9 @@ func (d *Display) Traffic(job *inprocess.Job, summary *inprocess.Summary) {
 	} else {
 		d.Printf("%s", &summary.Counts)
 	}
+	if warning := summary.Counts.Warning(); warning != "" {
+		d.ClusterWarning(warning)
+	}
 	if d.quiet {
 		return
 	}

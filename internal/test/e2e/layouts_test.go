@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -56,7 +55,8 @@ func randomLog(r *rand.Rand, totals map[string][2]int) string {
 	return log.String()
 }
 
-// Whatever the columns, headers and splits, a route gives the true totals. Only a job that may split its files may fail instead.
+// Whatever the columns, headers and splits, a route gives the true totals. Only a job that may split its files may fail instead,
+// or one with a file that could be a piece of the other.
 func TestEveryRouteGivesTheTotalsOrFails(t *testing.T) {
 	const job = `-input in -output out -mapper "mapper $2" -reducer reducer; cat out/part-*`
 	routes := map[string]bool{
@@ -77,15 +77,11 @@ func TestEveryRouteGivesTheTotalsOrFails(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		want := ""
-		for _, phone := range slices.Sorted(maps.Keys(totals)) {
-			up, down := totals[phone][0], totals[phone][1]
-			want += fmt.Sprintf("%s\t%d\t%d\t%d\n", phone, up, down, up+down)
-		}
+		want := partOf(totals)
 		splits, flags := fmt.Sprint(1+r.IntN(12)), []string{"", "--on-bad skip"}[r.IntN(2)]
 		for route, mayFail := range routes {
 			got, stderr, err := bash(t, dir, "rm -rf out; "+route, splits, flags)
-			if mayFail && err != nil {
+			if err != nil && (mayFail || strings.Contains(stderr, "would be read by other columns")) {
 				continue
 			}
 			if mayFail {

@@ -37,7 +37,7 @@ func holdsUnquoted(line []byte, wanted byte) bool {
 	return false
 }
 
-// AllowsQuotes reports whether a cell may be quoted, and so hold the separator.
+// AllowsQuotes reports whether cells are quoted as in CSV.
 func AllowsQuotes(separator string) bool { return separator == "," || separator == ";" }
 
 // Cells cuts lines into trimmed cells. What it returns lasts until the next Cut or Reset.
@@ -71,10 +71,13 @@ func (c *Cells) Cut(line []byte, separator string) (cells [][]byte, closed bool)
 	return c.cells, closed
 }
 
-// Clean returns the cell that Cut would make of the text between two separators.
+// Clean returns the cell that CutRow would make of the text between two separators.
 func (c *Cells) Clean(text []byte, separator string) []byte {
 	text = Trim(text)
-	if len(text) == 0 || text[0] != '"' || !AllowsQuotes(separator) {
+	if !AllowsQuotes(separator) {
+		return c.open(text, separator)
+	}
+	if len(text) == 0 || text[0] != '"' {
 		return text
 	}
 	cell, _, _, _ := c.cutQuoted(text[1:], separator)

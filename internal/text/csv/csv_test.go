@@ -1,9 +1,13 @@
 package csv
 
 import (
+	"strings"
 	"testing"
 
+	"keyroute/internal/text/lines"
+
 	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
 )
 
 func TestCells(t *testing.T) {
@@ -27,4 +31,33 @@ func TestCells(t *testing.T) {
 			t.Errorf("%q (-want +got):\n%s", line, diff)
 		}
 	}
+}
+
+func TestTheIndexHasTheCellsOfCutRow(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		separator := rapid.SampledFrom([]string{"\t", Spaces, "|", "||"}).Draw(t, "separator")
+		pieces := rapid.SampledFrom([]string{separator, separator, `"`, `"`, "[", "]", `\`, " ", "a", "bc", "\n"})
+		text := strings.Join(rapid.SliceOfN(pieces, 0, 80).Draw(t, "text"), "") + "\n"
+		var index lines.Index
+		Index(&index, []byte(strings.Repeat(text, rapid.IntRange(1, 4).Draw(t, "times"))), separator)
+		first := int32(0)
+		for line, end := range index.Ends {
+			var got, want []string
+			start := index.Marks[first] + 1
+			for _, mark := range index.Marks[first+1 : end+1] {
+				if mark > start || separator != Spaces {
+					got = append(got, string(new(Cells).Clean(index.Text[start:mark], separator)))
+				}
+				start = mark + int32(len(separator))
+			}
+			cells, _ := new(Cells).CutRow(index.Line(line), separator)
+			for _, cell := range cells {
+				want = append(want, string(cell))
+			}
+			if diff := cmp.Diff(want, got); diff != "" {
+				t.Fatalf("%q:\n%s", index.Line(line), diff)
+			}
+			first = end
+		}
+	})
 }

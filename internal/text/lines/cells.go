@@ -19,27 +19,40 @@ const longestSeparator = 64
 
 // TakeCells is Take for a table. A separator may have several bytes, and its mark is then at the first.
 // If allowsQuotes is set, the separator is one byte, and does not count inside a quoted cell.
-func (x *Index) TakeCells(block []byte, separator string, allowsQuotes bool) {
+// The lines of such a cell are joined, which changes the block. watched must then be the quote.
+func (x *Index) TakeCells(block []byte, separator string, allowsQuotes bool, watched *ByteSet) {
 	x.choose(block)
-	x.Doubtful = x.Doubtful[:0]
-	hasQuotes := allowsQuotes && bytes.IndexByte(x.Text, '"') >= 0
-	if !hasQuotes && len(separator) == 1 {
-		x.mark(separator[0], &noBytes)
-		return
+	x.Doubtful, x.IsCutShort = x.Doubtful[:0], false
+	// Most text has no quote, which marking finds out by itself. But after some, more are likely.
+	expectsQuotes := allowsQuotes && x.HasWatched && watched.isIn(x.Text)
+	if len(separator) == 1 && !expectsQuotes {
+		x.mark(separator[0], &noBytes, watched)
+		if !allowsQuotes || !x.HasWatched {
+			return
+		}
 	}
 	if x.masks == nil {
 		x.masks = new(cellMasks)
 	}
 	switch {
 	case len(x.Text) > window || len(separator) > longestSeparator:
-		x.Text = block[:bytes.IndexByte(block, '\n')+1]
-		x.Doubtful = append(x.Doubtful, 0)
-	case hasQuotes:
-		x.ignoreQuoted(separator[0])
+		x.takeDoubtful(block, separator[0], allowsQuotes)
+	case allowsQuotes:
+		x.ignoreQuoted(block, separator[0])
 	default:
 		x.ignorePartial(separator)
 	}
-	x.mark(separator[0], &x.masks.ignored)
+	x.mark(separator[0], &x.masks.ignored, watched)
+}
+
+// takeDoubtful takes one record that is too long for the masks, or that may be.
+func (x *Index) takeDoubtful(block []byte, separator byte, allowsQuotes bool) {
+	length, isWhole := bytes.IndexByte(block, '\n')+1, true
+	if allowsQuotes {
+		length, isWhole = JoinRecord(block, separator)
+		x.HasJoints = true
+	}
+	x.Text, x.Doubtful, x.IsCutShort = block[:length], append(x.Doubtful[:0], 0), !isWhole
 }
 
 // chunks returns how many words of a mask stand for Text.
@@ -75,8 +88,9 @@ func (x *Index) ignorePartial(separator string) {
 
 // ignoreQuoted ignores the bytes that follow an odd number of quotes in their line.
 // A quote in the middle of an unquoted cell is text, and is not counted.
-func (x *Index) ignoreQuoted(separator byte) {
+func (x *Index) ignoreQuoted(block []byte, separator byte) {
 	m := x.masks
+	joinedUpTo := 0
 	m.quotes.find(x.Text, '"')
 	m.ends.find(x.Text, '\n')
 	m.found.find(x.Text, separator)
@@ -96,7 +110,18 @@ func (x *Index) ignoreQuoted(separator byte) {
 				break
 			}
 			checked |= first
-			if !x.isSound(64*i+bits.TrailingZeros64(first), separator) {
+			at := 64*i + bits.TrailingZeros64(first)
+			if x.Text[at] == '\n' && at >= joinedUpTo {
+				start := bytes.LastIndexByte(x.Text[:at], '\n') + 1
+				length, isWhole := JoinRecord(block[start:], separator)
+				x.HasJoints = true
+				if joinedUpTo = start + length; joinedUpTo > len(x.Text) || !isWhole {
+					x.leaveRecord(block, start, separator)
+					m.ignored[i] = inside
+					return
+				}
+			}
+			if x.Text[at] != Joint && !x.isSound(at, separator) {
 				quotes ^= first // drops a stray quote, or closes an open one at the end of its line
 			}
 		}
@@ -105,8 +130,15 @@ func (x *Index) ignoreQuoted(separator byte) {
 	}
 }
 
+// leaveRecord ends Text before a record that goes on past it. The first is taken alone.
+func (x *Index) leaveRecord(block []byte, start int, separator byte) {
+	if x.Text = x.Text[:start]; start == 0 {
+		x.takeDoubtful(block, separator, true)
+	}
+}
+
 // isSound reports whether the byte at an offset is a quote with only blanks before it in its cell.
-// If it is the end of a line inside quotes, that line is doubtful.
+// If it is the end of a line inside quotes, that line is doubtful. So is one with a quote after a byte order mark.
 func (x *Index) isSound(at int, separator byte) bool {
 	before := x.Text[:at]
 	for len(before) > 0 && (before[len(before)-1] == ' ' || before[len(before)-1] == '\t') {
@@ -114,7 +146,7 @@ func (x *Index) isSound(at int, separator byte) bool {
 	}
 	if x.Text[at] == '\n' || bytes.HasSuffix(before, BOM) {
 		x.Doubtful = append(x.Doubtful, int32(at))
-		return false
+		return x.Text[at] == '"'
 	}
 	return len(before) == 0 || before[len(before)-1] == separator || before[len(before)-1] == '\n'
 }

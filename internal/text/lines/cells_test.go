@@ -36,12 +36,19 @@ func markByLoop(text []byte, separator string, allowsQuotes bool) (marks, open [
 }
 
 func TestCellsAgreeWithALoop(t *testing.T) {
+	quote := NewByteSet(`"`)
 	rapid.Check(t, func(t *rapid.T) {
 		separator := rapid.SampledFrom([]string{",", ",", ",,", ",a,", ", "}).Draw(t, "separator")
 		unit := text(rapid.SampledFrom([]string{"\",a \n", "\"\"\",,,aaaaaa  \n", "\",", ",,,,,,a\n"}).Draw(t, "alphabet"), 200).Draw(t, "unit")
 		block := append(bytes.Repeat(append(unit, '\n'), rapid.IntRange(1, 300).Draw(t, "times")), '\n')
 		for x := new(Index); len(block) > 0; block = block[len(x.Text):] {
-			x.TakeCells(block, separator, len(separator) == 1)
+			x.TakeCells(block, separator, len(separator) == 1, &quote)
+			if x.HasWatched != bytes.Contains(x.Text, []byte(`"`)) {
+				t.Fatalf("HasWatched is %v", x.HasWatched)
+			}
+			if slices.Equal(x.Doubtful, []int32{0}) && len(x.Ends) == 1 { // taken alone
+				continue
+			}
 			marks, open := markByLoop(x.Text, separator, len(separator) == 1)
 			if !slices.Equal(x.Marks, marks) || !slices.Equal(x.Doubtful, open) {
 				t.Fatalf("got %v and %v, want %v and %v", x.Marks, x.Doubtful, marks, open)

@@ -26,6 +26,12 @@ type Index struct {
 	Ends  []int32
 	// Doubtful is set by TakeCells. It has an offset in each line whose marks may be wrong, in order.
 	Doubtful []int32
+	// HasWatched reports whether Text has one of the bytes that TakeCells was to watch for.
+	HasWatched bool
+	// HasJoints is set once TakeCells may have joined lines, now or in an earlier call.
+	HasJoints bool
+	// IsCutShort is set by TakeCells if the block ends inside a quoted cell of its first record.
+	IsCutShort bool
 
 	masks *cellMasks // nil until TakeCells needs it
 }
@@ -37,10 +43,32 @@ func (m *byteMask) has(at int) bool { return m[at/64]>>(at%64)&1 != 0 }
 
 var noBytes byteMask
 
+// ByteSet is a few ASCII bytes that differ in their low four bits. Marking looks for them at almost no cost.
+type ByteSet struct {
+	byLowBits [16]byte // each member in its place; the other places have a byte that does not belong there
+	members   string
+}
+
+// NewByteSet returns the set of some bytes.
+func NewByteSet(members string) ByteSet {
+	set := ByteSet{members: members}
+	set.byLowBits[0] = 1
+	for _, c := range []byte(members) {
+		set.byLowBits[c%16] = c
+	}
+	return set
+}
+
+var noneWatched = NewByteSet("")
+
+func (s *ByteSet) isIn(text []byte) bool {
+	return slices.ContainsFunc([]byte(s.members), func(c byte) bool { return bytes.IndexByte(text, c) >= 0 })
+}
+
 // Take indexes the first lines of a normalized block, at least one, and returns the others.
 func (x *Index) Take(block []byte, separator byte) (rest []byte) {
 	x.choose(block)
-	x.mark(separator, &noBytes)
+	x.mark(separator, &noBytes, &noneWatched)
 	return block[len(x.Text):]
 }
 
@@ -54,16 +82,18 @@ func (x *Index) choose(block []byte) {
 }
 
 // mark fills Marks and Ends. Within a window, a separator that is in ignored gets no mark.
-func (x *Index) mark(separator byte, ignored *byteMask) {
-	x.Marks, x.Ends = append(x.Marks[:0], -1), x.Ends[:0]
+func (x *Index) mark(separator byte, ignored *byteMask, watched *ByteSet) {
+	x.Marks, x.Ends, x.HasWatched = append(x.Marks[:0], -1), x.Ends[:0], false
 	if len(x.Text) > window {
 		x.markLongLine(separator)
+		x.HasWatched = watched.isIn(x.Text)
 		return
 	}
 	most := len(x.Text) + storeAhead
 	x.Marks, x.Ends = slices.Grow(x.Marks, most), slices.Grow(x.Ends, most)
-	done := x.markVectors(separator, ignored)
+	done := x.markVectors(separator, ignored, watched)
 	x.markWords(separator, ignored, done)
+	x.HasWatched = x.HasWatched || watched.isIn(x.Text[done:])
 }
 
 // MaxCells is the most cells that a line is cut into. All that follows is one more.

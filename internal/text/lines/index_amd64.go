@@ -4,7 +4,7 @@ package lines
 
 import "golang.org/x/sys/cpu"
 
-type kernel func(text *byte, size int, separator byte, marks, ends *int32, ignored *byteMask) (markCount, endCount int)
+type kernel func(text *byte, size int, separator byte, marks, ends *int32, ignored *byteMask, watched *ByteSet) (markCount, endCount int, hasWatched bool)
 
 // kernels are those that this processor can run, the fastest last.
 var kernels = func() (usable []kernel) {
@@ -18,13 +18,13 @@ var kernels = func() (usable []kernel) {
 }()
 
 // markVectors marks the whole 64-byte chunks of Text and returns their size.
-func (x *Index) markVectors(separator byte, ignored *byteMask) int {
+func (x *Index) markVectors(separator byte, ignored *byteMask, watched *ByteSet) int {
 	size := len(x.Text) &^ 63
 	if len(kernels) == 0 || size == 0 {
 		return 0
 	}
-	marks, ends := kernels[len(kernels)-1](&x.Text[0], size, separator, &x.Marks[0], &x.Ends[:1][0], ignored)
-	x.Marks, x.Ends = x.Marks[:marks], x.Ends[:ends]
+	marks, ends, hasWatched := kernels[len(kernels)-1](&x.Text[0], size, separator, &x.Marks[0], &x.Ends[:1][0], ignored, watched)
+	x.Marks, x.Ends, x.HasWatched = x.Marks[:marks], x.Ends[:ends], hasWatched
 	return size
 }
 
@@ -42,10 +42,10 @@ func (m *byteMask) findVectors(text []byte, wanted byte) int {
 func findAVX2(text *byte, size int, wanted byte, found *byteMask)
 
 //go:noescape
-func markAVX2(text *byte, size int, separator byte, marks, ends *int32, ignored *byteMask) (markCount, endCount int)
+func markAVX2(text *byte, size int, separator byte, marks, ends *int32, ignored *byteMask, watched *ByteSet) (markCount, endCount int, hasWatched bool)
 
 //go:noescape
-func markAVX512(text *byte, size int, separator byte, marks, ends *int32, ignored *byteMask) (markCount, endCount int)
+func markAVX512(text *byte, size int, separator byte, marks, ends *int32, ignored *byteMask, watched *ByteSet) (markCount, endCount int, hasWatched bool)
 
 // bitOffsets lists the set bits of each byte, for markAVX2.
 var bitOffsets [256][8]byte

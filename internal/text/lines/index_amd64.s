@@ -35,6 +35,12 @@
 	SHLQ      $32, AX; \
 	ORQ       AX, mask
 
+// WATCH adds to Y9 the bytes of text that are in the ByteSet in Y8.
+#define WATCH(text) \
+	VPSHUFB  text, Y8, Y2; \
+	VPCMPEQB text, Y2, Y2; \
+	VPOR     Y2, Y9, Y9
+
 // func findAVX2(text *byte, size int, wanted byte, found *byteMask)
 TEXT ·findAVX2(SB), NOSPLIT, $0-32
 	MOVQ         text+0(FP), SI
@@ -57,8 +63,8 @@ chunk:
 	VZEROUPPER
 	RET
 
-// func markAVX2(text *byte, size int, separator byte, marks, ends *int32, ignored *byteMask) (markCount, endCount int)
-TEXT ·markAVX2(SB), NOSPLIT, $0-64
+// func markAVX2(text *byte, size int, separator byte, marks, ends *int32, ignored *byteMask, watched *ByteSet) (markCount, endCount int, hasWatched bool)
+TEXT ·markAVX2(SB), NOSPLIT, $0-73
 	MOVQ         text+0(FP), SI
 	MOVQ         size+8(FP), CX
 	MOVBLZX      separator+16(FP), AX
@@ -70,6 +76,9 @@ TEXT ·markAVX2(SB), NOSPLIT, $0-64
 	MOVQ         marks+24(FP), DI
 	MOVQ         ends+32(FP), DX
 	MOVQ         ignored+40(FP), R13
+	MOVQ         watched+48(FP), AX
+	VBROADCASTI128 (AX), Y8
+	VPXOR        Y9, Y9, Y9        // the watched bytes so far
 	LEAQ         ·bitOffsets(SB), R14
 	MOVL         $8, AX
 	VMOVD        AX, X7
@@ -82,6 +91,8 @@ TEXT ·markAVX2(SB), NOSPLIT, $0-64
 chunk:
 	VMOVDQU (SI)(R8*1), Y0
 	VMOVDQU 32(SI)(R8*1), Y1
+	WATCH(Y0)
+	WATCH(Y1)
 	MATCH(Y5, R9)
 	MATCH(Y4, R10)
 	MOVQ    (R13), AX
@@ -116,9 +127,11 @@ marks:
 	CMPQ R8, CX
 	JB   chunk
 
+	VPTEST Y9, Y9
+	SETNE  hasWatched+72(FP)
 	INCQ BX
-	MOVQ BX, markCount+48(FP)
-	MOVQ R11, endCount+56(FP)
+	MOVQ BX, markCount+56(FP)
+	MOVQ R11, endCount+64(FP)
 	VZEROUPPER
 	RET
 
@@ -146,8 +159,8 @@ DATA positions<>+48(SB)/8, $0x3736353433323130
 DATA positions<>+56(SB)/8, $0x3f3e3d3c3b3a3938
 GLOBL positions<>(SB), RODATA|NOPTR, $64
 
-// func markAVX512(text *byte, size int, separator byte, marks, ends *int32, ignored *byteMask) (markCount, endCount int)
-TEXT ·markAVX512(SB), NOSPLIT, $0-64
+// func markAVX512(text *byte, size int, separator byte, marks, ends *int32, ignored *byteMask, watched *ByteSet) (markCount, endCount int, hasWatched bool)
+TEXT ·markAVX512(SB), NOSPLIT, $0-73
 	MOVQ         text+0(FP), SI
 	MOVQ         size+8(FP), CX
 	MOVBLZX      separator+16(FP), AX
@@ -158,12 +171,17 @@ TEXT ·markAVX512(SB), NOSPLIT, $0-64
 	MOVQ         marks+24(FP), DI
 	MOVQ         ends+32(FP), DX
 	MOVQ         ignored+40(FP), R13
+	MOVQ         watched+48(FP), AX
+	VBROADCASTI32X4 (AX), Z7
+	KXNORQ       K4, K4, K4         // the lanes that have had no watched byte
 	XORL         R8, R8             // offset of the chunk
 	MOVL         $1, BX             // number of marks
 	XORL         R11, R11           // number of ends
 
 chunk:
 	VMOVDQU8 (SI)(R8*1), Z0
+	VPSHUFB  Z0, Z7, Z8
+	VPCMPB   $4, Z8, Z0, K4, K4 // not equal
 	VPCMPEQB Z5, Z0, K2
 	VPCMPEQB Z4, Z0, K3
 	KMOVQ    K2, R9
@@ -192,7 +210,9 @@ chunk:
 	CMPQ R8, CX
 	JB   chunk
 
-	MOVQ BX, markCount+48(FP)
-	MOVQ R11, endCount+56(FP)
+	KORTESTQ K4, K4
+	SETCC    hasWatched+72(FP)
+	MOVQ BX, markCount+56(FP)
+	MOVQ R11, endCount+64(FP)
 	VZEROUPPER
 	RET

@@ -2,6 +2,6 @@
 
 package lines
 
-func (x *Index) markVectors(byte, *byteMask) int { return 0 }
+func (x *Index) markVectors(byte, *byteMask, *ByteSet) int { return 0 }
 
 func (m *byteMask) findVectors([]byte, byte) int { return 0 }

@@ -69,6 +69,9 @@ func (j *Job) Describe(ran *record.Job, summary *Summary) {
 	if counts.Bad > 0 {
 		ran.Warnings = append(ran.Warnings, counts.String())
 	}
+	if warning := counts.Warning(); warning != "" {
+		ran.Warnings = append(ran.Warnings, warning)
+	}
 	ran.Reducers, ran.Groups, ran.SpilledBytes = len(summary.Parts), summary.Groups, summary.Spilled
 	for _, part := range summary.Parts {
 		ran.Parts = append(ran.Parts, record.Part{Name: part.Name, Bytes: part.Bytes})

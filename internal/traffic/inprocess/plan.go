@@ -6,14 +6,9 @@ import (
 	"fmt"
 
 	"keyroute/internal/engine"
-	"keyroute/internal/engine/input"
 	"keyroute/internal/hadoop/partition"
 	"keyroute/internal/traffic"
-	"keyroute/internal/traffic/rows"
 )
-
-// splitSize is small so that the workers finish together. A split costs only an open file.
-var splitSize int64 = 8 << 20
 
 // plan is what a job decides before it reads any row.
 type plan struct {
@@ -22,12 +17,6 @@ type plan struct {
 	partitionOf partition.Func
 	schema      traffic.Schema
 	parts       engine.PartFormat
-}
-
-// split is the input of a map task.
-type split struct {
-	input.Split
-	layout *rows.Layout // of its file; nil if the split starts the file, and so can choose it
 }
 
 func (j *Job) plan(ctx context.Context) (*plan, error) {
@@ -63,29 +52,4 @@ func (j *Job) planPartitions(p *plan) (err error) {
 		return fmt.Errorf("--reducers: %w", err)
 	}
 	return nil
-}
-
-// cut divides a file into splits. If there are several, it reads the file's head for the later ones.
-func (j *Job) cut(ctx context.Context, file input.File) ([]split, error) {
-	whole := []split{{Split: file.Whole()}}
-	pieces := file.Cut(splitSize)
-	if len(pieces) == 1 {
-		return whole, nil
-	}
-	var layout *rows.Layout
-	var mustStayWhole bool
-	err := file.Whole().ReadDecoded(ctx, nil, func(text *input.Text) (err error) {
-		// Only the first split would see a byte order mark that overrules the flag.
-		mustStayWhole = text.IsUTF16(j.Options.Encoding) || text.HadBOM && j.Options.Encoding != nil
-		layout, err = rows.ChooseLayout(&j.Options, rows.Source{Place: rows.Place{File: file.Path}, HadBOM: text.HadBOM}, text)
-		return err
-	})
-	if err != nil || mustStayWhole {
-		return whole, err
-	}
-	splits := []split{{Split: pieces[0]}}
-	for _, piece := range pieces[1:] {
-		splits = append(splits, split{piece, layout})
-	}
-	return splits, nil
 }

@@ -72,6 +72,9 @@ func (s *scan) work(ctx context.Context, tasks iter.Seq[int], add func(*tally.Ba
 func (s *scan) read(ctx context.Context, task int, scanner *rows.Scanner) error {
 	split := s.splits[task]
 	source := rows.Source{Place: rows.Place{File: split.Path, SplitStart: split.Start}, Layout: split.layout}
+	if split.mayEndInCell {
+		source.CureIfCut = "decompress the file, or give it through a pipe"
+	}
 	var counts *rows.Counts
 	err := split.ReadDecoded(ctx, &s.job.Progress.Map.Bytes, func(text *input.Text) (err error) {
 		source.HadBOM = text.HadBOM

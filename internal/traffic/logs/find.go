@@ -2,6 +2,7 @@
 package logs
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -34,9 +35,10 @@ func Named(o *rows.Options, paths []string) ([]input.File, error) {
 }
 
 // Find lists the files of the --input flags, each once. Each flag has one path, or those that a shell has made of it.
-// Folders are read to any depth.
-func Find(o *rows.Options, inputs [][]string) ([]input.File, error) {
+// Folders are read to any depth. One without a file may be a missing day, so it draws a warning.
+func Find(o *rows.Options, inputs [][]string, warn func(string)) ([]input.File, error) {
 	var all []input.File
+	var empty []string
 	for _, patterns := range inputs {
 		first := len(all)
 		for _, pattern := range patterns {
@@ -45,13 +47,20 @@ func Find(o *rows.Options, inputs [][]string) ([]input.File, error) {
 				return nil, err
 			}
 			all = append(all, files...)
+			if len(files) == 0 {
+				empty = append(empty, pattern)
+			}
 		}
 		if err := refuseReportAmongLogs(o, all[first:], "move the report out; to add it to other logs, give it an --input of its own"); err != nil {
 			return nil, err
 		}
 	}
-	if len(all) == 0 {
-		return nil, fmt.Errorf("no input file in %s; names that start with _ or . are passed over", strings.Join(slices.Concat(inputs...), ", "))
+	if empty != nil {
+		message := fmt.Sprintf("no input file in %s; names that start with _ or . are passed over", strings.Join(empty, ", "))
+		if len(all) == 0 {
+			return nil, errors.New(message)
+		}
+		warn(message)
 	}
 	return once(o, all)
 }

@@ -178,3 +178,23 @@ func (c *Clock) parseNamedMonth(text cursor) (Period, error) {
 	}
 	return c.ofDateTime(&t)
 }
+
+// ParseJoined is Parse for a date and a time of day that stand in two cells.
+func (c *Clock) ParseJoined(date, clock []byte) (Period, error) {
+	c.joined = append(c.joined[:0], date...)
+	// 20240301 and 080000 make one number.
+	if isCompact := c.format == nil && len(date) == 8 && len(bytes.TrimLeft(date, "0123456789")) == 0; isCompact {
+		if len(clock) != 6 && len(clock) != 8 {
+			return 0, errNotATime
+		}
+		for _, digit := range clock {
+			if digit != ':' {
+				c.joined = append(c.joined, digit)
+			}
+		}
+		return c.Parse(c.joined)
+	}
+	c.joined = append(c.joined, ' ')
+	c.joined = append(c.joined, clock...)
+	return c.Parse(c.joined)
+}

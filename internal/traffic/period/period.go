@@ -50,6 +50,7 @@ type Clock struct {
 	format     *Format // nil to know a time by its spelling
 	lastCell   []byte  // that format has read
 	lastPeriod Period
+	joined     []byte
 
 	// The zone is offset seconds ahead of UTC from offsetStart up to offsetEnd.
 	offset, offsetStart, offsetEnd int64

@@ -11,6 +11,7 @@ import (
 	"keyroute/internal/text/csv"
 	"keyroute/internal/text/decimal"
 	"keyroute/internal/text/fastbytes"
+	"keyroute/internal/text/lines"
 	"keyroute/internal/traffic/period"
 )
 
@@ -48,6 +49,8 @@ func (r *rowReader) readText(part int, cell []byte) (text []byte, problem string
 		return nil, "would be taken for a route field"
 	case bytes.IndexByte(cell, '\t') >= 0:
 		return nil, "holds a tab, which a key cannot"
+	case bytes.IndexByte(cell, lines.Joint) >= 0:
+		return nil, "holds a line end, which a key cannot"
 	case r.IsCompound() && holdsJoiner(cell):
 		return nil, "holds the byte 0x00 or 0x01, which a compound key cannot"
 	case r.Encoding != nil && bytes.Contains(cell, replacement): // different keys would become one

@@ -4,7 +4,6 @@ import (
 	"bytes"
 
 	"keyroute/internal/hadoop/route"
-	"keyroute/internal/text/csv"
 	"keyroute/internal/text/decimal"
 	"keyroute/internal/text/lines"
 	"keyroute/internal/text/phone"
@@ -24,6 +23,7 @@ type fastPath struct {
 	numericNulls []uint64
 	numbers      []uint64
 	bareSpans    []decimal.Span
+	dateSpans    []decimal.Span
 }
 
 func newFastPath(rules *rowReader) *fastPath {
@@ -54,8 +54,11 @@ func (p *fastPath) read(index *lines.Index, separator string, b *batch) (fallbac
 		p.readTexts(part, column, texts[0])
 		texts = texts[1:]
 	}
-	if l.time != 0 {
-		p.readTimes(l.time, b.periods)
+	switch len(l.times) {
+	case 1:
+		p.readTimes(l.times[0], b.periods)
+	case 2:
+		p.readJoinedTimes(l.times[0], l.times[1], b.periods)
 	}
 	if !p.anyFallback {
 		return nil
@@ -125,7 +128,7 @@ func (p *fastPath) readPhones(column int, phones []decimal.Key) {
 			continue
 		}
 		if !phone.IsNormal(number) {
-			number = phone.Parse(csv.Unquote(p.clean(spans[line])))
+			number = phone.Parse(p.clean(spans[line]))
 			phones[line] = number
 		}
 		if number == 0 {
@@ -181,9 +184,9 @@ func (p *fastPath) mayHoldForbiddenBytes() bool {
 		p.rules.Encoding != nil && bytes.Contains(p.lines, replacement)
 }
 
-// hasPlainEdges reports whether a cell has text, and no blank, quote, apostrophe or BOM to be taken off.
+// hasPlainEdges reports whether a cell has text, and no blank, quote, bracket, apostrophe or BOM to be taken off.
 func hasPlainEdges(cell []byte) bool {
-	return len(cell) > 0 && cell[0] > '\'' && cell[0] != lines.BOM[0] && cell[len(cell)-1] > ' '
+	return len(cell) > 0 && cell[0] > '\'' && cell[0] != lines.BOM[0] && cell[0] != '[' && cell[len(cell)-1] > ' '
 }
 
 func (p *fastPath) readTimes(column int, periods []period.Period) {
@@ -198,9 +201,24 @@ func (p *fastPath) readTimes(column int, periods []period.Period) {
 		case hasPlainEdges(cell):
 			periods[line], err = clock.Parse(cell)
 		default:
-			periods[line], err = clock.Parse(csv.Unquote(p.clean(spans[line])))
+			periods[line], err = clock.Parse(p.clean(spans[line]))
 		}
 		if err != nil {
+			p.markFallback(line)
+		}
+	}
+}
+
+func (p *fastPath) readJoinedTimes(dateColumn, clockColumn int, periods []period.Period) {
+	p.dateSpans = append(p.dateSpans[:0], p.column(dateColumn)...)
+	clock := p.rules.clock()
+	for line, span := range p.column(clockColumn) {
+		date, timeOfDay := p.textOf(p.dateSpans[line]), p.textOf(span)
+		if !hasPlainEdges(date) || !hasPlainEdges(timeOfDay) {
+			date, timeOfDay = p.clean(p.dateSpans[line]), p.clean(span)
+		}
+		var err error
+		if periods[line], err = clock.ParseJoined(date, timeOfDay); err != nil {
 			p.markFallback(line)
 		}
 	}

@@ -73,7 +73,7 @@ func (g *grid) markLineAt(index *lines.Index, from, offset int) (line int) {
 }
 
 func (g *grid) markLinesWithTabs(index *lines.Index) {
-	for line, from := 0, 0; ; from = int(index.Marks[index.Ends[line]]) {
+	for line, from := 0, 0; index.HasWatched; from = int(index.Marks[index.Ends[line]]) {
 		at := bytes.IndexByte(g.lines[from:], '\t')
 		if at < 0 {
 			return

@@ -1,7 +1,6 @@
 package rows
 
 import (
-	"keyroute/internal/text/csv"
 	"keyroute/internal/text/decimal"
 	"keyroute/internal/text/lines"
 )
@@ -88,7 +87,7 @@ func (p *fastPath) numberIn(cell int32) uint64 {
 	if number, ok := decimal.Parse(p.text[span.At:], int(span.Len)); ok {
 		return number
 	}
-	if number, ok := parseCommon(csv.Unquote(p.clean(span))); ok {
+	if number, ok := parseCommon(p.clean(span)); ok {
 		return number
 	}
 	return decimal.NoValue

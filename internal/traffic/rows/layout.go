@@ -1,7 +1,6 @@
 package rows
 
 import (
-	"cmp"
 	"slices"
 
 	"keyroute/internal/text/lines"
@@ -10,10 +9,12 @@ import (
 // Layout says how the rows of one file are read. It does not change once it is chosen.
 type Layout struct {
 	columns
-	separator      string
-	header         *header // the file's own, or else the one that a flag gives; nil if there is none
-	headLines      int     // how many lines stand above the first row
-	endsWithHeader bool    // no other text stands between the header and the first row
+	separator   string
+	header      *header // the file's own, or else the one that a flag gives; nil if there is none
+	headLines   int     // how many lines stand above the first row
+	steadyWidth int     // of all the first rows, if the file has no header and they agree; else 0
+	// HasLongRecords is set if a quoted cell among the first rows has several lines.
+	HasLongRecords bool
 
 	// byHeader is set if the columns could not be found without the header.
 	byHeader bool
@@ -34,10 +35,13 @@ type Layout struct {
 	assumedKey bool
 }
 
+// Separator returns what the file's lines are cut at.
+func (l *Layout) Separator() string { return l.separator }
+
 // columns holds column numbers, which count from 1, or from -1 at the end.
 type columns struct {
 	keys, values []int
-	time         int // 0 if the time is not read
+	times        []int // none if the time is not read; two are a date and a time of day
 }
 
 // headerless returns the layout of a file without a header. A column that a flag names is 0 in it.
@@ -56,7 +60,10 @@ func (o *Options) headerless() *Layout {
 		l.values = numbersOf(o.Values)
 	}
 	if o.Per != "" {
-		l.time = cmp.Or(o.Time.Number, standardTime)
+		l.times = []int{standardTime}
+	}
+	if o.Time != nil {
+		l.times = numbersOf(o.Time)
 	}
 	return l
 }
@@ -107,37 +114,32 @@ func (l *Layout) agreesWith(later *Layout) bool {
 }
 
 // all lists every column that is read.
-func (c columns) all() []int {
-	all := slices.Concat(c.keys, c.values)
-	if c.time != 0 {
-		all = append(all, c.time)
-	}
-	return all
-}
+func (c columns) all() []int { return slices.Concat(c.keys, c.values, c.times) }
 
 // minWidth returns the width of the narrowest row that has all the columns.
-func (c columns) minWidth() int {
-	return max(slices.Max(c.keys), -slices.Min(c.keys), slices.Max(c.values), -slices.Min(c.values), c.time, -c.time)
+func (c columns) minWidth() (width int) {
+	for _, some := range [][]int{c.keys, c.values, c.times} {
+		for _, column := range some {
+			width = max(width, column, -column)
+		}
+	}
+	return width
 }
 
 func (c columns) equal(other columns) bool { return slices.Equal(c.all(), other.all()) }
 
 // fromStart returns the same columns of a row of some width, counted from 1.
 func (c columns) fromStart(width int) columns {
-	convert := func(column int) int {
-		if index, ok := position(column, width); ok {
-			return index + 1
+	convert := func(numbers []int) []int {
+		numbers = slices.Clone(numbers)
+		for i, column := range numbers {
+			if index, ok := position(column, width); ok {
+				numbers[i] = index + 1
+			}
 		}
-		return column
+		return numbers
 	}
-	converted := columns{time: convert(c.time)}
-	for _, key := range c.keys {
-		converted.keys = append(converted.keys, convert(key))
-	}
-	for _, value := range c.values {
-		converted.values = append(converted.values, convert(value))
-	}
-	return converted
+	return columns{convert(c.keys), convert(c.values), convert(c.times)}
 }
 
 // position returns the index of a column in a row of some width, if the row has it.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"keyroute/internal/text/lazy"
 )
 
 // findColumns returns the columns that the flags choose, and finds the others by their names.
@@ -18,18 +20,31 @@ func (h *header) findColumns(o *Options) (columns, error) {
 		values: search.find("--values", o.Values, upRole, downRole),
 	}
 	if o.Per != "" {
-		var time []Column
-		if o.Time != (Column{}) {
-			time = append(time, o.Time)
+		if found.times = h.dateAndTime(); found.times == nil || o.Time != nil {
+			found.times = search.find("--time", o.Time, timeRole)
 		}
-		found.time = search.find("--time", time, timeRole)[0]
 	}
 	if search.problems != nil {
 		return columns{}, h.errorf(strings.Join(search.problems, ", and "),
-			"choose from those columns, by name or number, with %s", strings.Join(slices.Compact(search.flags), " and "))
+			"choose from those columns, by name or number, with %s; if other files have other names, run each kind as a job of their own", strings.Join(slices.Compact(search.flags), " and "))
 	}
 	return found, h.checkOrder(o.Values)
 }
+
+// dateAndTime returns the columns of a date and of a time of day, if the header has just those two. Else it returns nil.
+func (h *header) dateAndTime() []int {
+	both := h.withRole(timeRole)
+	isDate := func(column int) bool { return dateName().MatchString(fold(h.nameAt(column))) }
+	switch {
+	case len(both) != 2 || isDate(both[0]) == isDate(both[1]):
+		return nil
+	case isDate(both[1]):
+		slices.Reverse(both)
+	}
+	return both
+}
+
+var dateName = lazy.Regexp(`(date|day|日期)(utc)?$`)
 
 // checkOrder refuses two numbered values that would put the down bytes under up.
 func (h *header) checkOrder(values []Column) error {

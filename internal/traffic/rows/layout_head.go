@@ -2,6 +2,8 @@ package rows
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -72,7 +74,12 @@ func (r *rowReader) chooseLayout(source *Source, head []byte, isAll bool) (*Layo
 	} else if r.names() != nil && r.Header == "" {
 		return nil, fmt.Errorf("%s: the flags give columns by name\n%s", source.File, cureForHiddenHeader)
 	}
-	sample := r.wholeLines(head, isAll)
+	if err := r.refuseJSON(source.File, head); err != nil {
+		return nil, err
+	}
+	// Until the separator is chosen, the first line with a quote suggests it.
+	likely := cmp.Or(r.Separator, csv.Separator(firstQuotedLine(head)))
+	sample, hasJoined := r.wholeRecords(head, isAll, likely)
 	if len(sample) > 0 {
 		if layout, err := r.reportLayout(source, sample[0]); layout != nil || err != nil {
 			return layout, err
@@ -88,11 +95,15 @@ func (r *rowReader) chooseLayout(source *Source, head []byte, isAll bool) (*Layo
 	if len(sample) == 0 && r.Separator == "" { // the first line is longer than the head
 		layout.separator = csv.Separator(head)
 	}
+	if layout.separator != likely && bytes.IndexByte(head, '"') >= 0 {
+		sample, hasJoined = r.wholeRecords(head, isAll, layout.separator)
+	}
 	if source.startsFile() {
 		if layout, err = r.readHeadings(source, layout, sample); err != nil {
 			return nil, err
 		}
 	}
+	layout.HasLongRecords = hasJoined
 	sample = sample[layout.headLines:]
 	sample = sample[:min(len(sample), sampledRows)]
 	if err := r.learnFromRows(layout, source.lineAt(layout.headLines), sample); err != nil {
@@ -113,15 +124,46 @@ func (r *rowReader) layoutOfFlags() (*Layout, error) {
 	return r.under(r.parseHeader(Place{File: "--header", Line: 1}, []byte(r.Header)))
 }
 
-// wholeLines cuts a head into lines, less one that goes on past it. They last until the next call.
-func (r *rowReader) wholeLines(head []byte, isAll bool) [][]byte {
-	r.headText = lines.Normalize(append(r.headText[:0], head...))
-	count := bytes.Count(r.headText, []byte{'\n'})
-	all := slices.AppendSeq(make([][]byte, 0, count), lines.All(r.headText))
+// wholeRecords cuts a head into records, less one that goes on past it. They last until the next call.
+// Each has the index of its first line, so one of several lines is followed by blank ones.
+func (r *rowReader) wholeRecords(head []byte, isAll bool, separator string) (records [][]byte, hasJoined bool) {
 	if !isAll {
-		return all[:count-1]
+		head = head[:bytes.LastIndexAny(head, "\r\n")+1]
 	}
-	return all
+	r.headText = lines.Normalize(append(r.headText[:0], head...))
+	records = make([][]byte, 0, lines.Count(r.headText))
+	if !csv.AllowsQuotes(separator) || bytes.IndexByte(head, '"') < 0 {
+		return slices.AppendSeq(records, lines.All(r.headText)), false
+	}
+	for rest := r.headText; len(rest) > 0; {
+		length, isWhole := lines.JoinRecord(rest, separator[0])
+		if !isWhole && !isAll {
+			break
+		}
+		joints := bytes.Count(rest[:length], []byte{lines.Joint})
+		records = append(records, rest[:length-1])
+		records = append(records, make([][]byte, joints)...)
+		rest, hasJoined = rest[length:], hasJoined || joints > 0
+	}
+	return records, hasJoined
+}
+
+func firstQuotedLine(text []byte) []byte {
+	start := bytes.LastIndexAny(text[:max(bytes.IndexByte(text, '"'), 0)], "\r\n") + 1
+	line, _ := lines.CutRaw(text[start:])
+	return line
+}
+
+// refuseJSON fails if a text starts with a line of JSON, whose commas would pass for separators and whose names for a header.
+func (o *Options) refuseJSON(file string, head []byte) error {
+	line, _ := lines.CutRaw(bytes.TrimSpace(head))
+	line = bytes.TrimRight(line, ", ")
+	isWhole := (bytes.HasPrefix(line, []byte("{")) || bytes.HasPrefix(line, []byte("[{"))) && json.Valid(line)
+	isOpening := slices.Contains([]string{"{", "[", "[{"}, string(line))
+	if o.Separator != "" || !isWhole && !isOpening {
+		return nil
+	}
+	return fmt.Errorf("%s: this is JSON, not a table\ncure: pick its fields first, as with jq -r '[.ip, .bytes] | @tsv', and give those by number", file)
 }
 
 const (

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/simplifiedchinese"
 
 	"keyroute/internal/text/csv"
+	"keyroute/internal/text/lines"
 	"keyroute/internal/text/quote"
 )
 
@@ -21,37 +22,50 @@ type header struct {
 	separator string
 	names     []string // in UTF-8
 	roles     []role
-	width     int // without the unnamed columns at the end
-	named     int // how many names are not empty
-	hasNumber bool
+	width     int  // without the unnamed columns at the end
+	named     int  // how many names are not empty
+	numbers   int  // how many are numbers
+	hasMobile bool // and it is no sentence with a long number, such as "Exported 20240301120000"
+
+	isComment bool
+	isFields  bool // the #Fields: of W3C, IIS and CloudFront logs, or the #fields of Zeek
 }
 
 func (r *rowReader) parseHeader(place Place, line []byte) *header {
-	h := &header{place: place, line: string(trimBOMs(line))}
-	line = bytes.TrimPrefix(trimBOMs(line), []byte("#")) // some logs make a comment of their header
+	h := &header{place: place, line: string(lines.TrimBOMs(line))}
+	line, h.isComment = bytes.CutPrefix(lines.TrimBOMs(line), []byte("#"))
+	for _, mark := range []string{"Fields:", "fields\t"} {
+		if names, found := bytes.CutPrefix(line, []byte(mark)); found && h.isComment {
+			line, h.isFields = names, true
+		}
+	}
 	// A GBK file needs no flag if its keys are digits.
 	if !utf8.Valid(line) {
 		line, _ = simplifiedchinese.GBK.NewDecoder().Bytes(line) // it replaces what it cannot decode
 	}
 	h.separator = r.headingSeparator(line)
-	cells, _ := new(csv.Cells).Cut(line, h.separator)
+	cells, _ := new(csv.Cells).CutRow(line, h.separator)
 	h.width = len(csv.TrimEmpty(cells))
 	for _, cell := range cells {
-		name := string(csv.Unquote(cell))
+		name := string(cell)
 		h.names = append(h.names, name)
 		h.roles = append(h.roles, r.roleOf(name))
-		h.hasNumber = h.hasNumber || isNumeric(cell)
+		if isNumeric(cell) {
+			h.numbers++
+		}
 		if name != "" {
 			h.named++
 		}
 	}
+	isSentence := h.separator == csv.Spaces && h.width > 0 && lacksLeadingDigit(cells[0])
+	h.hasMobile = !isSentence && holdsMobile(line)
 	return h
 }
 
 // isKnown reports whether the names alone show that the line is a header. It must have every
 // name that the flags use, or two names that have a role, or that the flags or first use.
 func (h *header) isKnown(o *Options, first *header) bool {
-	if first != nil && h.hasNamesOf(first) {
+	if h.isFields || first != nil && h.hasNamesOf(first) {
 		return true
 	}
 	wanted := o.names()
@@ -59,7 +73,7 @@ func (h *header) isKnown(o *Options, first *header) bool {
 	if wanted != nil && !slices.ContainsFunc(wanted, isMissing) {
 		return true
 	}
-	if h.hasNumber {
+	if h.numbers > 0 || h.hasMobile {
 		return false
 	}
 	if first != nil {
@@ -82,6 +96,18 @@ func (h *header) hasNamesOf(other *header) bool {
 
 // isRuler reports whether the line is the dashes that query tools draw under a header.
 func (h *header) isRuler() bool { return fold(strings.Join(h.names, "")) == "" }
+
+// namesMostOf reports whether a line of unknown words has the shape of a header over rows of some width.
+func (h *header) namesMostOf(width int) bool {
+	if h.separator == csv.Spaces {
+		return h.width == width && width > 1 && h.numbers == 0
+	}
+	return width > 0 && 3*h.named >= 2*width
+}
+
+func (h *header) differsFromFlag() error {
+	return h.errorf("is not the one that --header gives", "run the files of each header as a job of their own, or drop --header and keep files whole")
+}
 
 // asFlag spells the header as one word, which needs no quotes in a shell or in a Streaming command.
 func (h *header) asFlag() string {
@@ -147,8 +173,11 @@ func (h *header) checkSameNumbers(o *Options, earlier *header) error {
 	if !differs {
 		return nil
 	}
-	return h.errorf(fmt.Sprintf("calls column %d %q, but that of %s calls it %q", column, h.nameAt(column), quote.Line(earlier.place.File), earlier.nameAt(column)),
-		"give the columns by name, so that each file is read by its own header")
+	cure := "give the columns by name, so that each file is read by its own header"
+	if h.called(earlier.nameAt(column)) == nil { // it has not moved, but is renamed
+		cure = "if it is the same column, give it one name in all files; or run the files of each header as a job of their own"
+	}
+	return h.errorf(fmt.Sprintf("calls column %d %q, but that of %s calls it %q", column, h.nameAt(column), quote.Line(earlier.place.File), earlier.nameAt(column)), "%s", cure)
 }
 
 // firstDifference returns the first of some columns that means something else under another header.

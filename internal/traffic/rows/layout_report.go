@@ -120,7 +120,7 @@ func (r *rowReader) reportLayout(source *Source, line []byte) (*Layout, error) {
 		written.values = append(written.values, l.header.width)
 	}
 	l.dependOnHeader(written)
-	l.isReport, l.headLines, l.endsWithHeader = true, 1, true
+	l.isReport, l.headLines = true, 1
 	return l, nil
 }
 
@@ -136,7 +136,7 @@ func (o *Options) reportColumns(l *Layout) columns {
 	}
 	written := columns{keys: take(len(l.keys))}
 	if o.Per != "" {
-		written.time = take(1)[0]
+		written.times = take(1)
 	}
 	written.values = take(len(l.values))
 	return written

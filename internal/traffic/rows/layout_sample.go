@@ -24,6 +24,9 @@ func (r *rowReader) learnFromRows(l *Layout, first Place, sample [][]byte) error
 	if l.fixedWidth && !slices.Contains(l.fromStart(l.header.width).all(), l.header.width) {
 		l.mostCells = max(len(l.header.names), r.commonestWidth(sample))
 	}
+	if l.header == nil {
+		l.steadyWidth = r.steadyWidth(sample)
+	}
 	if l.assumedKey {
 		if err := r.checkAssumedKey(first, sample); err != nil {
 			return err
@@ -36,12 +39,27 @@ func (r *rowReader) learnFromRows(l *Layout, first Place, sample [][]byte) error
 func (r *rowReader) commonestWidth(rows [][]byte) (width int) {
 	votes := map[int]int{}
 	for _, line := range rows[:min(len(rows), sampledRows)] {
-		if r.cut(line) == nil && len(r.cells) > 1 {
+		if r.cut(line) == nil && len(r.cells) > 1 && !isComment(line) {
 			votes[len(r.cells)]++
 			if votes[len(r.cells)] > votes[width] {
 				width = len(r.cells)
 			}
 		}
+	}
+	return width
+}
+
+// steadyWidth returns how many cells the first good rows have, or 0 if they differ.
+func (r *rowReader) steadyWidth(rows [][]byte) (width int) {
+	const enough = 20
+	for _, line := range rows[:min(len(rows), enough)] {
+		if verdict, _ := r.read(line); verdict != used {
+			continue
+		}
+		if width > 0 && len(r.cells) != width {
+			return 0
+		}
+		width = len(r.cells)
 	}
 	return width
 }
@@ -90,7 +108,7 @@ func (r *rowReader) checkAssumedKey(first Place, sample [][]byte) (err error) {
 			return nil
 		}
 		for column, cell := range r.cells {
-			if f := r.checkOtherKey(column, phone.Parse(csv.Unquote(cell))); f != nil && err == nil {
+			if f := r.checkOtherKey(column, phone.Parse(cell)); f != nil && err == nil {
 				err = &LineError{first.plus(i), fmt.Errorf("%s\ncure: %s", r.describe(f), f.cure)}
 			}
 		}
@@ -100,15 +118,15 @@ func (r *rowReader) checkAssumedKey(first Place, sample [][]byte) (err error) {
 
 // checkCompactTimes fails if every time reads as 2024030108 or 2403010800, which would pass for epoch seconds.
 func (r *rowReader) checkCompactTimes(first Place, sample [][]byte) (err error) {
-	if r.Per == "" || r.TimeFormat != nil {
+	if len(r.layout.times) != 1 || r.TimeFormat != nil {
 		return nil
 	}
 	for i, line := range sample {
 		if verdict, _ := r.read(line); verdict != used {
 			continue
 		}
-		column, _ := position(r.layout.time, len(r.cells))
-		if !period.MayBeCompact(csv.Unquote(r.cells[column])) {
+		column, _ := position(r.layout.times[0], len(r.cells))
+		if !period.MayBeCompact(r.cells[column]) {
 			return nil
 		}
 		if err == nil {

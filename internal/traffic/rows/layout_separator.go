@@ -96,16 +96,17 @@ func lastWithDigits(sample [][]byte) [][]byte {
 	return rows
 }
 
-func (r *rowReader) findKnownHeader(source *Source, sample [][]byte) *header {
+func (r *rowReader) findKnownHeader(source *Source, sample [][]byte) (found *header) {
 	for i, line := range sample[:min(len(sample), mostTitles)] {
-		if holdsMobile(line) {
-			continue
+		h := r.parseHeader(source.lineAt(i), line)
+		if h.isKnown(r.Options, r.layout.header) && (found == nil || found.isComment && !found.isFields) {
+			found = h
 		}
-		if h := r.parseHeader(source.lineAt(i), line); h.isKnown(r.Options, r.layout.header) {
-			return h
+		if h.hasMobile || found != nil && !found.isComment {
+			break
 		}
 	}
-	return nil
+	return found
 }
 
 func countHolding(lines [][]byte, separator string) (count int) {

@@ -65,6 +65,7 @@ func TestLayouts(t *testing.T) {
 	skip := Options{Tolerance: Tolerance{Skip: true}}
 	byNumber := Options{Keys: numbered(1), Values: numbered(2, 3), Tolerance: skip.Tolerance}
 	byHost := Options{Keys: numbered(1), Values: numbered(2), TextKey: true}
+	byName := Options{Keys: named("host"), Values: named("bytes"), TextKey: true}
 	perDay := Options{Per: period.Day, Zone: time.UTC}
 	given := Options{Header: "phone,dl,ul", Tolerance: skip.Tolerance}
 	inGBK := Options{Keys: numbered(1), Values: numbered(2), TextKey: true, Separator: "|", Encoding: simplifiedchinese.GBK}
@@ -115,6 +116,27 @@ func TestLayouts(t *testing.T) {
 		"a date and hour":           {options: perDay, text: "202403010" + row, want: `log:1: column 1, "2024030101", may be a date and time`},
 		"a tar archive":             {options: skip, text: strings.Repeat("\x00", 257) + "ustar\x0000\n" + row, want: "log: this is a tar archive"},
 		"a workbook":                {options: skip, text: "PK\x03\x04[Content_Types].xml\n" + row, want: "log: this is an xlsx workbook"},
+
+		"rows above a second #Fields": {options: Options{Keys: numbered(3), Values: numbered(4), TextKey: true}, text: strings.Repeat("#Version: 1.0\n#Fields: date time ip bytes\n2026-03-01 08:00:00 a 5\n", 2), want: "a [5], a [5]"},
+		"#Fields above tabs":          {options: byName, text: "#Fields: host n bytes\na b\t1\t5\n", want: "a b [5]"},
+		"a Zeek log":                  {options: byName, text: "#separator \\x09\n#fields\tts\thost\tbytes\n#types\ttime\ttime\tcount\n1.5\ta\t5\n#close\t2026-03-01-01-00-00\n", want: "a [5]"},
+		"a Zeek log with no rows":     {options: byName, text: "#fields\thost\tbytes\n#types\tstring\tcount\n#close\t2026-03-01\n", want: ""},
+		"comments anywhere":           {text: "# upload and download\n" + header + row + "# phone, up and down\n#1,138 5\n" + row, want: two},
+		"a key that starts with #":    {options: byName, text: "host,bytes\n#a,5\n#b,6\n", want: "#a [5], #b [6]"},
+		"such a key, and a bad value": {options: Options{Keys: numbered(1), Values: numbered(2, 3), TextKey: true}, text: "a,1,2\n#b,5,x\n", want: `log:2: column 3, "x"`},
+		"rows above their header":     {text: "13800000001,7,5\nphone,dl,ul\n13800000001,7,5\n", want: "log:1: too few columns"},
+		"rows above another header":   {options: byName, text: "x y z\na b 5\ntime n host bytes\n1 1 a 5\n", want: "log:2: the line has 3 columns, but the header has 4"},
+		"rows that lack a column":     {options: Options{Keys: numbered(1), Values: numbered(4), TextKey: true}, text: "a b 5\na b 5\na b c 5\n", want: "log:1: there is no column 4"},
+		"a title with a count":        {options: byName, text: "Rows,1500\nMade for 2 sites\nhost,n,bytes\na,1,5\n", want: "a [5]"},
+		"JSON":                        {options: byName, text: `{"host":"a","bytes":5}` + "\n", want: "log: this is JSON"},
+		"a date and a time":           {options: Options{Per: period.Hour}, text: "Time,phone,up,down,Date\n20:00:00,13800000001,5,7,2026-03-01\n200000,13800000001,5,7,20260301\n", want: "13800000001\x012026-03-01T20 [5 7], 13800000001\x012026-03-01T20 [5 7]"},
+
+		"a web server's log":       {options: Options{Keys: numbered(3), Values: numbered(4), TextKey: true}, text: `a [1 +0] "GET /\" b" 5 ""` + "\n" + `a [] [x y] 6 "` + "\n", want: `GET /\" b [5], x y [6]`},
+		"quotes between tabs":      {options: byHost, text: "\"a\"\t5\t\"x\ty\"\n\"b \"\"c\"\"\"\t6\n\"d\" e\t7\n\"f\t8\n", want: `a [5], b "c" [6], "d" e [7], "f [8]`},
+		"cells of several lines":   {text: "phone,dl,ul,\"a\nnote\"\n13800000001,7,5,\"x\r\n13800000002,1,1,y\"\n13800000001,7,5,\n", want: two},
+		"a bad row below those":    {text: "phone,dl,ul,n\n13800000001,7,5,\"\n\n\"\n13800000001,7,x,\n", want: `log:5: column 3, "x"`},
+		"a row cut inside a quote": {options: skip, text: "phone,dl,ul\n\"13800000001\",\"7\n\"13800000001\",7,5\n", want: one},
+		"a split inside a cell":    {options: skip, source: Source{CureIfCut: "whole"}, text: row + "1,13800000001,\"a\n", want: "log:2: a quoted cell is still open where this split ends"},
 
 		"a comment with commas":             {options: byNumber, text: "# by the tool, v2, host a, north\n13800000001,5,7\n", want: one},
 		"names with spaces":                 {options: byNumber, text: "Phone Number   Up Bytes   Down Bytes\n13800000001   5   7\n", want: one},

@@ -36,7 +36,7 @@ type Options struct {
 
 	// Per, if it is set, adds the period of the Time column to the key.
 	Per        period.Unit
-	Time       Column
+	Time       []Column // nil to let the file decide; two are a date and a time of day
 	Zone       *time.Location
 	TimeFormat *period.Format
 
@@ -93,7 +93,7 @@ func (o *Options) numbers() (numbers []int) {
 	return numbers
 }
 
-func (o *Options) columns() []Column { return slices.Concat(o.Keys, o.Values, []Column{o.Time}) }
+func (o *Options) columns() []Column { return slices.Concat(o.Keys, o.Values, o.Time) }
 
 // Column is a column as a flag gives it: by its name in the header, or by its number.
 // Numbers count from 1, or from -1 at the end.

@@ -3,11 +3,14 @@ package rows
 import (
 	"bytes"
 	"errors"
+	"fmt"
+	"slices"
 
 	"keyroute/internal/text/csv"
 	"keyroute/internal/text/decimal"
 	"keyroute/internal/text/lines"
 	"keyroute/internal/text/phone"
+	"keyroute/internal/text/quote"
 	"keyroute/internal/traffic/period"
 )
 
@@ -81,25 +84,17 @@ func (r *rowReader) read(line []byte) (verdict, *fault) {
 
 // cut fills in the separator and the cells of a line.
 func (r *rowReader) cut(line []byte) *fault {
-	line = trimBOMs(line)
+	line = lines.TrimBOMs(line)
 	r.separator = r.separatorOf(line)
 	var closed bool
-	r.cells, closed = r.cutter.Cut(line, r.separator)
+	r.cells, closed = r.cutter.CutRow(line, r.separator)
 	switch {
 	case len(r.cells) > lines.MaxCells:
 		return r.badLine(otherLayout, "the line has more than %d columns", "put each row on a line of its own", lines.MaxCells)
 	case !closed:
-		return r.badLine(openQuote, "a quote is not closed", "keep each row on one line")
+		return r.badLine(openQuote, "a quote is not closed", "close it within 128 KiB, right before a separator or line end, and double each quote inside the cell")
 	}
 	return nil
-}
-
-// trimBOMs drops the byte order marks that cat leaves at the start of a line.
-func trimBOMs(line []byte) []byte {
-	for bytes.HasPrefix(line, lines.BOM) {
-		line = line[len(lines.BOM):]
-	}
-	return line
 }
 
 func (r *rowReader) readCells() *fault {
@@ -132,10 +127,7 @@ func (r *rowReader) readCells() *fault {
 func (r *rowReader) fitLayout() ([][]byte, *fault) {
 	l := r.layout
 	if l.fixedWidth && (!l.header.fits(r.cells) || len(r.cells) > l.mostCells) {
-		cure := "give every row all its cells, and keep the separator out of them: only with commas or semicolons can a cell be quoted"
-		if csv.AllowsQuotes(r.separator) {
-			cure = "give every row all its cells, and quote a cell that holds the separator"
-		}
+		const cure = "give every row all its cells, and quote a cell that holds the separator"
 		return nil, r.badLine(otherLayout, "the line has %d columns, but the header has %d", cure, len(r.cells), l.header.width)
 	}
 	if l.standard {
@@ -195,12 +187,21 @@ func (r *rowReader) readTime(cells [][]byte) *fault {
 	if r.Per == "" {
 		return nil
 	}
-	i, f := r.cellAt(cells, r.layout.time)
-	if f != nil {
-		return f
+	var i int
+	var parts [2][]byte
+	for part, column := range r.layout.times {
+		var f *fault
+		if i, f = r.cellAt(cells, column); f != nil {
+			return f
+		}
+		parts[part] = cells[i]
 	}
 	var err error
-	r.row.period, err = r.clock().Parse(csv.Unquote(cells[i]))
+	if len(r.layout.times) == 1 {
+		r.row.period, err = r.clock().Parse(parts[0])
+	} else if r.row.period, err = r.clock().ParseJoined(parts[0], parts[1]); err != nil {
+		err = fmt.Errorf("after the date %s, %w", quote.Excerpt(parts[0]), err)
+	}
 	switch {
 	case errors.Is(err, period.ErrNoZone):
 		return r.badCell(noZone, i, err.Error(), "name the zone, as in --zone Asia/Shanghai or --zone UTC")
@@ -210,4 +211,24 @@ func (r *rowReader) readTime(cells [][]byte) *fault {
 		return r.badCell(badTime, i, err.Error(), "give its spelling, as in --time-format '%d/%m/%Y %H:%M:%S', or name the time's column with --time")
 	}
 	return nil
+}
+
+// cellIn returns the cell of a column, or nil if the row is too narrow.
+func cellIn(cells [][]byte, column int) []byte {
+	if i, ok := position(column, len(cells)); ok {
+		return cells[i]
+	}
+	return nil
+}
+
+func isComment(line []byte) bool { return bytes.HasPrefix(lines.TrimBOMs(line), []byte("#")) }
+
+// isOnlyComment reports whether the bad line just read is a comment. A text key may start with # too, and then has values beside it.
+func (r *rowReader) isOnlyComment(line []byte) bool {
+	l := r.layout
+	hasValue := slices.ContainsFunc(l.values, func(column int) bool { return isWholeNumber(cellIn(r.cells, column)) })
+	isTable := r.separator == l.separator && (!l.fixedWidth || l.header.fits(r.cells))
+	startsWithWord := len(r.cells) > 0 && len(r.cells[0]) > 1 && !bytes.HasSuffix(r.cells[0], []byte(":"))
+	mayBeRow := r.TextKey && isTable && hasValue && startsWithWord
+	return isComment(line) && !mayBeRow
 }

@@ -68,7 +68,7 @@ func (r *rowReader) advise(line []byte, f *fault) string {
 	case f.cause == badKey:
 		cure = r.keyCure(r.cells[f.cell], f.problem)
 	case f.cause == badValue && mayBeNull(r.cells[f.cell]):
-		cure = fmt.Sprintf("if such cells add nothing, pass %s; else %s", quote.Command("--null="+string(csv.Unquote(r.cells[f.cell]))), cure)
+		cure = fmt.Sprintf("if such cells add nothing, pass %s; else %s", quote.Command("--null="+string(r.cells[f.cell])), cure)
 	}
 	if r.Separator != "" || f.cause == notText || f.cause != otherLayout && r.separator != csv.Spaces {
 		return cure

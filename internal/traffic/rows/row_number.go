@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"keyroute/internal/text/csv"
 	"keyroute/internal/text/decimal"
 )
 
@@ -14,7 +13,7 @@ const lostDigits = "is in scientific notation and may have lost digits (export t
 // readValue is ParseValue for a cell that may be one of the nulls.
 func (r *rowReader) readValue(cell []byte) (value uint64, problem string) {
 	for _, null := range r.Nulls {
-		if string(csv.Unquote(cell)) == null && !r.layout.isReport {
+		if string(cell) == null && !r.layout.isReport {
 			return 0, ""
 		}
 	}
@@ -23,7 +22,6 @@ func (r *rowReader) readValue(cell []byte) (value uint64, problem string) {
 
 // ParseValue reads a whole number. If the cell is not one, problem says why.
 func ParseValue(cell []byte) (value uint64, problem string) {
-	cell = csv.Unquote(cell)
 	if value, ok := parseCommon(cell); ok {
 		return value, ""
 	}
@@ -81,7 +79,7 @@ func isWholeNumber(cell []byte) bool {
 
 // isNumeric reports whether a person would call the cell a number.
 func isNumeric(cell []byte) bool {
-	cell = bytes.TrimLeft(csv.Unquote(cell), "+-")
+	cell = bytes.TrimLeft(cell, "+-")
 	return len(cell) > 0 && isDigit(cell[0]) && len(bytes.TrimLeft(cell, "0123456789., '")) == 0 || isScientific(cell)
 }
 
@@ -95,12 +93,11 @@ func isScientific(cell []byte) bool {
 // isNull reports whether the cell is what a database or a spreadsheet writes for a missing number.
 func isNull(cell []byte) bool {
 	return slices.ContainsFunc([]string{"NULL", "N/A", "#N/A", "NA", "NaN", "None", `\N`}, func(null string) bool {
-		return bytes.EqualFold(csv.Unquote(cell), []byte(null))
+		return bytes.EqualFold(cell, []byte(null))
 	})
 }
 
 // mayBeNull reports whether a cell that is no value may stand for a missing one.
 func mayBeNull(cell []byte) bool {
-	cell = csv.Unquote(cell)
 	return len(cell) <= len("(missing)") && (!bytes.ContainsAny(cell, "0123456789") || string(cell) == "-1")
 }

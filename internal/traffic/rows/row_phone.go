@@ -10,19 +10,18 @@ import (
 
 // readPhone returns the key of a phone number. If the cell is not one, problem says why.
 func readPhone(cell []byte) (number decimal.Key, problem string) {
-	text := csv.Unquote(cell)
-	switch number = phone.Parse(text); {
+	switch number = phone.Parse(cell); {
 	case number != 0:
 		return number, ""
 	case len(cell) == 0:
 		return 0, emptyKey
-	case isScientific(text):
+	case isScientific(cell):
 		return 0, lostDigits
 	}
 	return 0, "is not a phone number of 7 to 15 digits"
 }
 
-func isPhone(cell []byte) bool { return phone.Parse(csv.Unquote(cell)) != 0 }
+func isPhone(cell []byte) bool { return phone.Parse(cell) != 0 }
 
 // keyNeighbours are the columns that a shift by one brings the phone number to.
 var keyNeighbours = [...]int{standardKey - 1, standardKey + 1}

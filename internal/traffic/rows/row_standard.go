@@ -104,7 +104,6 @@ func (r *rowReader) checkWide(cells [][]byte) *fault {
 }
 
 func lacksLeadingDigit(cell []byte) bool {
-	cell = csv.Unquote(cell)
 	return len(cell) == 0 || !isDigit(cell[0])
 }
 

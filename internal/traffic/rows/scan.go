@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"keyroute/internal/engine/tally"
 	"keyroute/internal/hadoop/counter"
+	"keyroute/internal/offheap"
 	"keyroute/internal/text/csv"
 	"keyroute/internal/text/lines"
 )
@@ -40,6 +42,8 @@ type Scanner struct {
 	index   lines.Index
 	batch   batch
 	notRows []int
+	// unfinished is a record whose quoted cell was still open at the end of the last block.
+	unfinished []byte
 }
 
 // NewScanner returns a Scanner that calls use with each batch, which lasts only for the call.
@@ -58,6 +62,7 @@ func (s *Scanner) Read(source Source, text io.Reader) (*Counts, error) {
 	source.HidesHeader = source.HidesHeader && s.reader.Header == ""
 	text = s.reader.decode(&source, text)
 	headings := 0
+	s.unfinished = nil
 	if s.layout == nil {
 		head, isAll, err := readHead(text, s.head)
 		if err != nil {
@@ -69,7 +74,7 @@ func (s *Scanner) Read(source Source, text io.Reader) (*Counts, error) {
 		}
 		text = io.MultiReader(bytes.NewReader(s.head), text)
 		headings = s.layout.headLines
-		s.counts.isEmptyLog = s.layout.endsWithHeader
+		s.counts.reading = s.layout.reading(source.File)
 		if !s.layout.isReport {
 			s.counts.header = s.layout.header
 		}
@@ -83,8 +88,14 @@ func (s *Scanner) Read(source Source, text io.Reader) (*Counts, error) {
 		for ; headings > 0 && len(block) > 0; headings-- {
 			block = s.skipHeading(block)
 		}
-		return s.scanBlock(block)
+		if len(s.unfinished) > 0 {
+			block = slices.Grow(append(s.unfinished, block...), offheap.Padding)
+		}
+		return s.scanBlock(block, false)
 	})
+	if err == nil && len(s.unfinished) > 0 {
+		err = s.finishInsideCell()
+	}
 	if errors.As(err, new(tally.OverflowError)) {
 		err = fmt.Errorf("%s: %w", source.File, err)
 	}
@@ -96,21 +107,43 @@ func (s *Scanner) skipHeading(block []byte) []byte {
 	line, rest, _ := bytes.Cut(block, []byte{'\n'})
 	if verdict, _ := s.reader.read(line); verdict == blank {
 		s.counts.Blank++
-	} else {
-		s.counts.Headings++
+		return rest
+	}
+	s.counts.Headings++
+	h := s.layout.header
+	isAboveHeader := h != nil && h.place.File == s.source.File && s.counts.Lines() <= h.place.Line
+	isPlainText := !isComment(line) && fold(string(line)) != ""
+	if isPlainText && !isAboveHeader && (h == nil || !s.reader.parseHeader(Place{}, line).hasNamesOf(h)) {
+		s.counts.titles++
 	}
 	return rest
 }
 
-func (s *Scanner) scanBlock(block []byte) error {
+// finishInsideCell is for a text that ends inside a quoted cell. Unless the file may go on, the quote is never closed.
+func (s *Scanner) finishInsideCell() error {
+	if cure := s.source.CureIfCut; cure != "" {
+		err := fmt.Errorf("a quoted cell is still open where this split ends, so the next may start inside it\ncure: %s", cure)
+		return &LineError{s.source.lineAt(int(s.counts.Lines())), err}
+	}
+	return s.scanBlock(slices.Grow(s.unfinished, offheap.Padding), true)
+}
+
+func (s *Scanner) scanBlock(block []byte, isLast bool) error {
+	s.unfinished = nil
 	for len(block) > 0 {
-		block = s.indexLines(block)
+		rest := s.indexLines(block)
+		if s.index.IsCutShort && !isLast {
+			s.unfinished = bytes.Clone(block)
+			return nil
+		}
+		block = rest
 		if fallback := s.fast.read(&s.index, s.separator, &s.batch); fallback != nil {
 			if err := s.fallBack(fallback); err != nil {
 				return err
 			}
 		}
 		s.counts.Used += int64(s.batch.size)
+		s.counts.Continued += int64(s.jointsIn(s.index.Text))
 		if err := s.handOn(&s.batch); err != nil {
 			return err
 		}
@@ -138,7 +171,7 @@ func (s *Scanner) handOn(b *batch) error {
 // indexLines indexes as many lines of a block as fit in a batch, and returns the others.
 func (s *Scanner) indexLines(block []byte) (rest []byte) {
 	index := &s.index
-	index.TakeCells(block, s.separator, csv.AllowsQuotes(s.separator))
+	csv.Index(index, block, s.separator)
 	if len(index.Ends) > s.batchRows {
 		lastMark := index.Ends[s.batchRows-1]
 		index.Ends = index.Ends[:s.batchRows]
@@ -148,11 +181,20 @@ func (s *Scanner) indexLines(block []byte) (rest []byte) {
 	return block[len(index.Text):]
 }
 
+// jointsIn counts the line ends inside the cells of some of the indexed text.
+func (s *Scanner) jointsIn(text []byte) int {
+	if !s.index.HasJoints {
+		return 0
+	}
+	return bytes.Count(text, []byte{lines.Joint})
+}
+
 // fallBack reads the marked lines by the rules, and drops from the batch those that are not rows.
 func (s *Scanner) fallBack(marked []bool) error {
 	first := s.source.lineAt(int(s.counts.Lines()))
 	s.notRows = s.notRows[:0]
 	otherBlanks := 0
+	counted, joints := 0, 0 // the lines before counted have so many joints
 	for i, isMarked := range marked {
 		if !isMarked {
 			continue
@@ -170,7 +212,10 @@ func (s *Scanner) fallBack(marked []bool) error {
 		case blank:
 			s.counts.Blank++
 		case bad:
-			if err := s.handleBad(first.plus(i), line, f); err != nil {
+			for ; s.index.HasJoints && counted < i; counted++ {
+				joints += s.jointsIn(s.index.Line(counted))
+			}
+			if err := s.handleBad(first.plus(i+joints), line, f); err != nil {
 				return err
 			}
 		}

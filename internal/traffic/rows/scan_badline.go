@@ -1,10 +1,14 @@
 package rows
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 
 	"keyroute/internal/process"
+	"keyroute/internal/text/csv"
+	"keyroute/internal/text/lines"
 	"keyroute/internal/text/quote"
 )
 
@@ -16,6 +20,10 @@ func (s *Scanner) handleBad(place Place, line []byte, f *fault) error {
 	if isHeader, err := s.checkLaterHeader(place, line); isHeader {
 		s.counts.Headings++
 		return err
+	}
+	if f.cause != notText && s.reader.isOnlyComment(line) {
+		s.counts.Headings++
+		return nil
 	}
 	// Where the header is visible this may be a good row, and skipping it here would give other totals.
 	mayBeGood := f.needsHeader && s.source.mayMissHeader()
@@ -31,7 +39,20 @@ func (s *Scanner) handleBad(place Place, line []byte, f *fault) error {
 	if s.layout.standard || s.layout.assumedKey || f.cause == badTime {
 		err = s.source.explain(err)
 	}
+	if s.mayStartInCell(place) {
+		err = errors.Join(err, errors.New("this split may start inside a quoted cell of several lines: "+s.source.CureIfCut))
+	}
 	return &LineError{place, err}
+}
+
+// mayStartInCell reports whether a bad line could be the rest of a record that the split before has started.
+func (s *Scanner) mayStartInCell(bad Place) bool {
+	isInCSV := csv.AllowsQuotes(s.layout.separator) && s.source.InJob && !s.source.startsFile()
+	if !isInCSV || s.source.CureIfCut == "" {
+		return false
+	}
+	start, _ := lines.SureRecordStart(s.head, s.layout.separator[0])
+	return bad.Line <= lines.Count(s.head[:start])
 }
 
 func (s *Scanner) skip(place Place, line []byte, f *fault) error {
@@ -42,6 +63,9 @@ func (s *Scanner) skip(place Place, line []byte, f *fault) error {
 	if s.Reject == nil {
 		return nil
 	}
+	if bytes.IndexByte(line, lines.Joint) >= 0 { // a reject has one line
+		line = bytes.ReplaceAll(line, []byte{lines.Joint}, []byte(`\n`))
+	}
 	return s.Reject(place, s.reader.describe(f), line)
 }
 
@@ -49,10 +73,10 @@ func (s *Scanner) skip(place Place, line []byte, f *fault) error {
 // It fails if that header would change the reading.
 func (s *Scanner) checkLaterHeader(place Place, line []byte) (isHeader bool, err error) {
 	first := s.layout.header
-	if first != nil && string(trimBOMs(line)) == first.line {
+	if first != nil && string(lines.TrimBOMs(line)) == first.line {
 		return true, nil
 	}
-	mayHaveNumbers := first != nil && first.hasNumber
+	mayHaveNumbers := first != nil && first.numbers > 0
 	if len(line) > mostHeadBytes || holdsMobile(line) || !mayHaveNumbers && slices.ContainsFunc(s.reader.cells, isNumeric) {
 		return false, nil
 	}
@@ -62,6 +86,8 @@ func (s *Scanner) checkLaterHeader(place Place, line []byte) (isHeader bool, err
 		return false, nil
 	case first != nil && h.hasNamesOf(first):
 		return true, nil
+	case h.isComment && !h.isFields:
+		return false, nil
 	case s.reader.Header != "":
 		return true, h.differsFromFlag()
 	}
@@ -72,7 +98,7 @@ func (s *Scanner) checkLaterHeader(place Place, line []byte) (isHeader bool, err
 	case s.source.HidesHeader && later.byHeader:
 		return true, later.neededByOtherTasks()
 	case !s.layout.agreesWith(later):
-		return true, h.errorf("does not agree with the start of the file", "give the files one by one, not joined, so that each is read by its own header")
+		return true, h.errorf("does not agree with the start of the file", "cut the file before this line, or give the files that were joined one by one, so that each is read by its own header")
 	}
 	return true, nil
 }

@@ -22,6 +22,8 @@ const shownBadRows = 5
 // Counts says what became of every line read.
 type Counts struct {
 	Used, Blank, Headings, Bad int64
+	// Continued is how many more lines those have had, inside quoted cells.
+	Continued int64
 	// Shown is the first few bad rows.
 	Shown []BadRow
 	// Fallbacks is how many lines the fast path has left to the slow one.
@@ -29,12 +31,15 @@ type Counts struct {
 
 	byCause map[cause]int64
 	header  *header // the first that any of the lines were read under, other than a report's
-	// isEmptyLog is set if a header is the last text of its file.
-	isEmptyLog bool
+	// titles is how many of the Headings stand below the header, or in a file that has none, and are no comments.
+	titles int64
+
+	reading  Reading  // of the file that the lines start
+	readings Readings // of all files so far
 }
 
 // Lines returns how many lines were read.
-func (c *Counts) Lines() int64 { return c.Used + c.Blank + c.Headings + c.Bad }
+func (c *Counts) Lines() int64 { return c.Used + c.Blank + c.Headings + c.Bad + c.Continued }
 
 // HasHeader reports whether the lines were read under a header.
 func (c *Counts) HasHeader() bool { return c.header != nil }
@@ -54,7 +59,11 @@ func (c *Counts) Add(next *Counts) {
 	c.Headings += next.Headings
 	c.Fallbacks += next.Fallbacks
 	c.header = cmp.Or(c.header, next.header)
-	c.isEmptyLog = c.isEmptyLog || next.isEmptyLog
+	c.Continued += next.Continued
+	c.titles += next.titles
+	if c.reading.File == "" {
+		c.reading = next.reading
+	}
 	for cause, n := range next.byCause {
 		c.countBad(cause, n)
 	}
@@ -70,13 +79,19 @@ func (c *Counts) AddFile(o *Options, file *Counts) error {
 		}
 	}
 	c.Add(file)
-	return nil
+	return c.readings.Add(file.reading)
 }
+
+// Reading returns how the file that the lines start was read.
+func (c *Counts) Reading() Reading { return c.reading }
+
+// Warning returns what the files of AddFile give reason to check, or "".
+func (c *Counts) Warning() string { return c.readings.Warning() }
 
 // CheckUsable fails if the counts, which are those of one file, have no row but more text than a header.
 // Such a file is in another layout or is no log, so it is never skipped.
 func (c *Counts) CheckUsable(file string) error {
-	if c.Used > 0 || c.Bad == 0 && (c.Headings == 0 || c.isEmptyLog) {
+	if c.Used > 0 || c.Bad == 0 && c.titles == 0 {
 		return nil
 	}
 	return fmt.Errorf("%s: no usable row in %s\ncure: leave the file out, or %s, or pass --separator", file, c, nameColumns)
@@ -85,7 +100,7 @@ func (c *Counts) CheckUsable(file string) error {
 // String sums the counts up in one line, followed by one for each bad row shown.
 func (c *Counts) String() string {
 	text := fmt.Sprintf("%d lines read, %d rows used", c.Lines(), c.Used)
-	if c.Used == c.Lines() {
+	if c.Used+c.Continued == c.Lines() {
 		return text
 	}
 	text += fmt.Sprintf("; skipped %d blank, %d headings, %d bad", c.Blank, c.Headings, c.Bad)
@@ -110,6 +125,9 @@ func (c *Counts) Report(stderr io.Writer) {
 	add("Blank lines", c.Blank)
 	add("Headings", c.Headings)
 	add("Bad rows", c.Bad)
+	if c.Continued > 0 {
+		add("Further lines of quoted cells", c.Continued)
+	}
 	for cause, n := range c.byCause {
 		add("Bad rows ("+string(cause)+")", n)
 	}

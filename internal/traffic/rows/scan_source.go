@@ -17,6 +17,8 @@ type Source struct {
 	// HidesHeader is set for a Streaming task whose file may be split. Only the task
 	// that has the start of the file sees its header, so no reading may depend on that.
 	HidesHeader bool
+	// CureIfCut is set if another split may start where this one ends, even inside a quoted cell. It says how to avoid that.
+	CureIfCut string
 	// HadBOM is set if a byte order mark has told the encoding, and the text is UTF-8 by now.
 	HadBOM bool
 	// InJob is set for the input of a Streaming task, and SplitLength is then its size as stored.
@@ -38,9 +40,10 @@ func (s *Source) mayMissHeader() bool { return s.HidesHeader && !s.startsFile() 
 // lineAt returns the place of a line, given its index in the source.
 func (s *Source) lineAt(index int) Place { return s.plus(index + 1) }
 
+// KeepFilesWhole is the cure for what a Streaming task cannot tell from its split.
 const (
-	keepFilesWhole      = "keep files whole with -D " + property.MinSplit + "=9223372036854775807"
-	cureForHiddenHeader = "this task starts inside the file, and cannot see a header: if the file has one, pass it as --header, or " + keepFilesWhole
+	KeepFilesWhole      = "keep files whole with -D " + property.MinSplit + "=9223372036854775807"
+	cureForHiddenHeader = "this task starts inside the file, and cannot see a header: if the file has one, pass it as --header, or " + KeepFilesWhole
 )
 
 // explain adds to an error that a header, which this source cannot see, might have prevented it.
@@ -53,7 +56,7 @@ func (s *Source) explain(err error) error {
 
 func (l *Layout) neededByOtherTasks() error {
 	return l.header.errorf("says where the columns are, but the file may be split, and the other tasks cannot see it",
-		"pass --header %s, or %s", l.header.asFlag(), keepFilesWhole)
+		"pass --header %s, or %s", l.header.asFlag(), KeepFilesWhole)
 }
 
 // Place locates a line.
