@@ -53,19 +53,21 @@ func trafficCommand() *urfave.Command {
 		UsageText:   "localrun traffic --input PATH... --output DIR [options]",
 		Description: trafficDescription,
 		Flags: slices.Concat(
-			[]urfave.Flag{
+			jobflags.Input.Of(
 				&urfave.StringSliceFlag{Name: "input", KeepSpace: true, Usage: "read `PATH`: a file, compressed or not, a folder or a glob, or - for stdin"},
-				&urfave.StringFlag{Name: "output", Usage: "write part files to `DIR`, which must not exist"},
-			},
+			),
 			jobflags.Rows(&job.Options),
-			[]urfave.Flag{
+			jobflags.BadRows.Of(
 				&urfave.StringFlag{Name: "rejects", Usage: "write the bad rows to `FILE`, each with its file, line and cause", Destination: &job.Rejects},
+			),
+			jobflags.Output.Of(
+				&urfave.StringFlag{Name: "output", Usage: "write part files to `DIR`, which must not exist"},
 				cli.CountFlag("reducers", "write `N` part files", "one per group of --rules, else 1", partition.Max, &job.Reducers),
 				&urfave.BoolFlag{Name: "names", Usage: "name each file after its group of --rules", Destination: &job.Names},
-			},
-			jobflags.Format(&job.Format),
-			commonFlags(&job.Resources),
-			[]urfave.Flag{reportFlag()},
+				reportFlag(),
+			),
+			jobflags.Output.Of(jobflags.Format(&job.Format)...),
+			jobflags.Running.Of(commonFlags(&job.Resources)...),
 		),
 		Action: func(c *urfave.Context) error { return runTraffic(c, job) },
 	}
@@ -136,7 +138,7 @@ func checkTrafficWrites(c *urfave.Context, job *inprocess.Job, reportFile report
 	}
 	mayBeRead := []inuse.File{rejects, reportPath}
 	// If the job's flags cannot read its own sums, a run that meets them fails on a bad log.
-	if job.Format.Style == traffic.CSV || job.Options.PlacesColumns() {
+	if job.Format.Style.IsCSV() || job.Options.PlacesColumns() {
 		mayBeRead = append(mayBeRead, output)
 	}
 	inputs := inputOption{"--input", slices.Concat(groupInputs(c)...), logs.Patterns}
@@ -185,6 +187,7 @@ func readTrafficFlags(c *urfave.Context, job *inprocess.Job) (err error) {
 		return process.Usagef("%w", err)
 	}
 	job.SumGroups = !c.Bool("quiet") || c.IsSet("report")
+	job.HasPage = report.File(c.String("report")).IsPage()
 	if tolerance := &job.Options.Tolerance; job.Rejects != "" && !tolerance.Skip {
 		// A bad row still fails the job, but only after every one has been kept.
 		tolerance.Skip = true

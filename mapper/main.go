@@ -34,12 +34,12 @@ func main() {
 		Usage:       "sum each subscriber's traffic in a log",
 		UsageText:   "mapper [options] [FILE...]",
 		Description: description,
-		Flags: append(jobflags.Rows(&mapper.Options),
+		Flags: append(jobflags.Rows(&mapper.Options), jobflags.Output.Of(
 			cli.SizeFlag("memory", "keep sums in up to `SIZE` of memory", &mapper.Memory),
 			&urfave.BoolFlag{Name: "pack", Usage: "write one line for a range of keys, which is much faster on Hadoop", Destination: &mapper.Pack},
 			&urfave.BoolFlag{Name: "compare-files", Usage: "under Streaming, send reducer a line for each file, so that it fails on a log beside its copy, or a piece without its header", Destination: &mapper.ComparesFiles},
 			&urfave.BoolFlag{Name: "no-combine", Usage: "write a line for every row, without summing", Destination: &mapper.NoCombine},
-		),
+		)...),
 		Action: func(c *urfave.Context) error { return run(c, mapper) },
 	}, os.Args[1:])
 }

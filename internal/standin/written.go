@@ -18,16 +18,21 @@ import (
 
 // stamp differs once a file has been written, but not if it has only been moved.
 type stamp struct {
-	file                 fspath.Identity
-	born, modified, size int64
+	file       fspath.Identity
+	made, size int64
 }
 
-func stampOf(path string) (stamp, error) {
+// stampOf takes the time of a change only for a local file, since one in HDFS cannot be rewritten in place.
+func stampOf(path string, isLocal bool) (stamp, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return stamp{}, err
 	}
-	return stamp{fspath.Identify(info), birthOf(path), info.ModTime().UnixNano(), info.Size()}, nil
+	made := birthOf(path)
+	if isLocal || made == 0 {
+		made = info.ModTime().UnixNano()
+	}
+	return stamp{fspath.Identify(info), made, info.Size()}, nil
 }
 
 // NoteEarlier remembers the files in HDFS, and those at the paths that the script is to write, which may be local.
@@ -41,7 +46,7 @@ func (s *Script) NoteEarlier(ctx context.Context, names []string) {
 			if path == s.namespace.Reserved(recordsFolder) {
 				return fs.SkipDir
 			}
-			if found, err := stampOf(path); err == nil {
+			if found, err := stampOf(path, false); err == nil {
 				_ = note(path, found)
 			}
 			return ctx.Err()
@@ -49,7 +54,7 @@ func (s *Script) NoteEarlier(ctx context.Context, names []string) {
 	}
 	for _, name := range names {
 		if p, err := s.namespace.Path(name); err == nil && p.Exists() { // Written reports a path that is bad
-			_ = eachStamp(ctx, p.OnDisk(), note)
+			_ = eachStamp(ctx, p.OnDisk(), p.Local, note)
 		}
 	}
 }
@@ -69,7 +74,7 @@ func (s *Script) Written(ctx context.Context, name string) (string, error) {
 	if err := p.CheckLinks(); err != nil {
 		return "", err
 	}
-	return p.OnDisk(), eachStamp(ctx, p.OnDisk(), func(below string, found stamp) error {
+	return p.OnDisk(), eachStamp(ctx, p.OnDisk(), p.Local, func(below string, found stamp) error {
 		if !s.earlier[found] {
 			return nil
 		}
@@ -82,13 +87,13 @@ func (s *Script) Written(ctx context.Context, name string) (string, error) {
 }
 
 // eachStamp calls use for each file that is compared in a folder. With none, it calls it for the path itself.
-func eachStamp(ctx context.Context, path string, use func(name string, found stamp) error) error {
+func eachStamp(ctx context.Context, path string, isLocal bool, use func(name string, found stamp) error) error {
 	names, _ := compare.Names(ctx, path) // the comparison will meet any error again
 	if len(names) == 0 {
 		names = []string{""}
 	}
 	for _, name := range names {
-		found, err := stampOf(fspath.Join(path, name))
+		found, err := stampOf(fspath.Join(path, name), isLocal)
 		if err != nil {
 			return err
 		}

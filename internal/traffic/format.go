@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"keyroute/internal/text/csv"
 	"keyroute/internal/text/decimal"
@@ -21,10 +20,14 @@ type Style int
 
 // The styles.
 const (
-	TSV Style = iota
-	CSV
+	TSV    Style = iota
+	CSV          // for spreadsheets
+	RawCSV       // for databases
 	Labelled
 )
+
+// IsCSV reports whether the style has commas and a header.
+func (s Style) IsCSV() bool { return s == CSV || s == RawCSV }
 
 // Format says how totals are written.
 type Format struct {
@@ -47,10 +50,18 @@ func (f *Format) Check(s *Schema) error {
 
 // Header returns what stands above the first line of a file. A spreadsheet needs the BOM to read UTF-8.
 func (f *Format) Header(s *Schema) []byte {
-	if f.Style != CSV {
-		return nil
+	names := slices.Concat(s.keys, f.numberNames(s))
+	switch f.Style {
+	case CSV:
+		return append(csv.AppendLine(slices.Clone(lines.BOM), names), '\n')
+	case RawCSV:
+		var header []byte
+		for _, name := range names {
+			header = append(csv.AppendCell(header, []byte(name)), ',')
+		}
+		return append(header[:len(header)-1], '\n')
 	}
-	return append(csv.AppendLine(slices.Clone(lines.BOM), slices.Concat(s.keys, f.numberNames(s))), '\n')
+	return nil
 }
 
 // numberNames returns the names of the columns after the key: values, total, count.
@@ -69,12 +80,18 @@ func (f *Format) numberNames(s *Schema) []string {
 type lineFormatter struct {
 	style                 Style
 	keyNames, numberNames []string
-	isPlain               bool // TSV, with a key of one part
+	places                []int // of each number
+	hasPlaces             bool
+	isPlain               bool // TSV, with a key of one part and whole numbers
 }
 
 func newLineFormatter(f *Format, s *Schema) lineFormatter {
 	l := lineFormatter{style: f.Style, keyNames: s.keys, numberNames: f.numberNames(s)}
-	l.isPlain = f.Style == TSV && len(s.keys) == 1
+	l.places, l.hasPlaces = slices.Repeat([]int{s.decimals}, len(l.numberNames)), s.decimals > 0
+	if s.counted {
+		l.places[len(l.places)-1] = 0
+	}
+	l.isPlain = f.Style == TSV && len(s.keys) == 1 && !l.hasPlaces
 	// Labelled lines have the names that this job gives them in Java.
 	if !s.tagged {
 		l.keyNames = []string{"phone"}
@@ -86,11 +103,13 @@ func newLineFormatter(f *Format, s *Schema) lineFormatter {
 }
 
 func (l *lineFormatter) append(line, key []byte, numbers []uint64) []byte {
-	switch l.style {
-	case CSV:
+	switch {
+	case l.style.IsCSV():
 		line = l.appendCSV(line, key, numbers)
-	case Labelled:
+	case l.style == Labelled:
 		line = l.appendLabels(l.appendKey(line, key), key, numbers)
+	case l.hasPlaces:
+		line = l.appendNumbers(l.appendKey(line, key), '\t', numbers)
 	default:
 		line = decimal.AppendCells(l.appendKey(line, key), numbers)
 	}
@@ -123,12 +142,22 @@ func (l *lineFormatter) appendCSV(line, key []byte, numbers []uint64) []byte {
 	for i := range l.keyNames {
 		var part []byte
 		part, key = l.cutPart(i, key)
-		line = append(csv.AppendText(line, part), ',')
+		if l.style == CSV {
+			line = csv.AppendText(line, part)
+		} else {
+			line = csv.AppendCell(line, part)
+		}
+		line = append(line, ',')
 	}
-	for _, number := range numbers {
-		line = append(strconv.AppendUint(line, number, 10), ',')
+	return l.appendNumbers(line[:len(line)-1], ',', numbers)
+}
+
+// appendNumbers appends each number after a separator.
+func (l *lineFormatter) appendNumbers(line []byte, separator byte, numbers []uint64) []byte {
+	for i, number := range numbers {
+		line = decimal.AppendScaled(append(line, separator), number, l.places[i])
 	}
-	return line[:len(line)-1]
+	return line
 }
 
 func (l *lineFormatter) appendLabels(line, key []byte, numbers []uint64) []byte {
@@ -142,7 +171,7 @@ func (l *lineFormatter) appendLabels(line, key []byte, numbers []uint64) []byte 
 	}
 	for i, name := range l.numberNames {
 		line = append(append(line, name...), '=')
-		line = append(strconv.AppendUint(line, numbers[i], 10), between...)
+		line = append(decimal.AppendScaled(line, numbers[i], l.places[i]), between...)
 	}
 	return append(line[:len(line)-len(between)], ']')
 }

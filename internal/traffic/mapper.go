@@ -86,12 +86,12 @@ func (m *Mapper) scan(paths []string, add func(*tally.Batch) error) error {
 		return err
 	}
 	if property.InJob() {
-		total.Report(os.Stderr)
+		total.Report(os.Stderr, &m.Options)
 	}
 	if err := m.Options.Tolerance.Check(&total); err != nil {
 		return err
 	}
-	if warning := total.Warning(); warning != "" {
+	for _, warning := range total.Warnings(&m.Options) {
 		fmt.Fprintln(os.Stderr, "mapper: warning:", quote.Message(warning))
 	}
 	if total.Bad > 0 || !property.InJob() && total.Used+total.Continued < total.Lines() {

@@ -13,6 +13,7 @@ import (
 	"keyroute/internal/engine/tally"
 	"keyroute/internal/hadoop/property"
 	"keyroute/internal/text/quote"
+	"keyroute/internal/traffic/rows"
 )
 
 const dropCombiner = "drop -combiner, since mapper sums by itself"
@@ -26,7 +27,7 @@ func RunReducer(format *Format, paths []string, stdout io.Writer) error {
 	if isCombiner() && *format != (Format{NoTotal: true}) {
 		return errors.New("as a combiner, reducer would count its totals twice: " + dropCombiner)
 	}
-	if warning := csvWarning(); format.Style == CSV && warning != "" {
+	if warning := csvWarning(); format.Style.IsCSV() && warning != "" {
 		fmt.Fprintln(os.Stderr, "reducer: warning:", warning)
 	}
 	r := &reducer{format: format, stdout: stdout}
@@ -51,6 +52,9 @@ type reducer struct {
 	totals     *Totals
 	keyStart   int // the length of the route field and its tab
 	totalCheck *totalCheck
+	// isCounted is set in a reduce task, whose counters have the control totals.
+	isCounted bool
+	summed    rows.ControlTotals
 
 	group shuffle.Grouper
 	sums  []uint64
@@ -68,7 +72,7 @@ func (r *reducer) start(form *lineForm, schema *Schema) error {
 			return errors.New("as a combiner, reducer would change the form of mapper's lines: " + dropCombiner)
 		}
 	}
-	r.keyStart = form.routeLength
+	r.keyStart, r.isCounted = form.routeLength, property.InJob() && !isCombiner()
 	r.sums = make([]uint64, schema.width())
 	r.totals = NewTotals(r.format, schema, DefaultMemory, r.stdout)
 	r.totals.out.pending = append(r.totals.out.pending, r.format.Header(schema)...)
@@ -108,7 +112,12 @@ func (r *reducer) add(key []byte, values []uint64) error {
 	return nil
 }
 
-func (r *reducer) endKey() error { return r.totals.Add(r.group.Key()[r.keyStart:], r.sums) }
+func (r *reducer) endKey() error {
+	if r.isCounted {
+		r.summed.AddRow(r.sums)
+	}
+	return r.totals.Add(r.group.Key()[r.keyStart:], r.sums)
+}
 
 // checkOrder fails once the keys are neither in Hadoop's order nor in sort's.
 func (r *reducer) checkOrder(previous, key []byte) error {
@@ -140,6 +149,9 @@ func (r *reducer) finish() error {
 	}
 	if err := r.endKey(); err != nil {
 		return err
+	}
+	if r.isCounted {
+		r.summed.Report(os.Stderr, r.totals.schema.Values(), "summed")
 	}
 	return r.totals.Finish(context.Background())
 }

@@ -1,8 +1,12 @@
 package traffic
 
 import (
+	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 
+	"keyroute/internal/text/decimal"
 	"keyroute/internal/traffic/rows"
 )
 
@@ -11,14 +15,20 @@ import (
 // A plain line is a key and its sums. Any other ends with a tag, from which reducer
 // learns the schema, so that it needs no flags to match mapper's:
 //
-//	#phone,day|up,down|rows
+//	#phone,day|up,down|rows|decimals=2
+//
+// With decimals, the lines have whole numbers of the smallest unit.
 type Schema struct {
 	keys, values []string
 	counted      bool // a count of rows follows the values
+	decimals     int
 	tagged       bool
 }
 
-const tagMark = '#'
+const (
+	tagMark      = '#'
+	decimalsMark = "decimals="
+)
 
 // plainSchema returns the schema of lines without a tag.
 func plainSchema(width int) (s Schema) {
@@ -28,7 +38,7 @@ func plainSchema(width int) (s Schema) {
 
 // SchemaOf returns the schema of the rows that some options give.
 func SchemaOf(o *rows.Options) Schema {
-	s := Schema{counted: o.Count, tagged: !o.IsPlain()}
+	s := Schema{counted: o.Count, decimals: o.Decimals, tagged: !o.IsPlain()}
 	s.keys, s.values = o.ReportNames()
 	return s
 }
@@ -53,6 +63,9 @@ func (s *Schema) tag() string {
 	if s.counted {
 		tag += "|" + rows.CountName
 	}
+	if s.decimals > 0 {
+		tag += fmt.Sprint("|", decimalsMark, s.decimals)
+	}
 	return "\t" + tag
 }
 
@@ -62,6 +75,11 @@ func parseTag(tag string) (s Schema, ok bool) {
 	if len(sections) < 2 {
 		return s, false
 	}
-	s = Schema{keys: strings.Split(sections[0], ","), values: strings.Split(sections[1], ","), counted: len(sections) > 2, tagged: true}
-	return s, s.tag() == "\t"+tag
+	s = Schema{keys: strings.Split(sections[0], ","), values: strings.Split(sections[1], ","), tagged: true}
+	s.counted = slices.Contains(sections[2:], rows.CountName)
+	s.decimals, _ = strconv.Atoi(strings.TrimPrefix(sections[len(sections)-1], decimalsMark)) // if that is wrong, the tags differ
+	if len(sections) == 2 {
+		s.decimals = 0
+	}
+	return s, s.tag() == "\t"+tag && s.decimals <= decimal.MaxPlaces
 }

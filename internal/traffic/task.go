@@ -102,7 +102,7 @@ func (m *Mapper) scanSplit(scanner *rows.Scanner, text *input.Text) (*rows.Count
 func (s *taskSplit) startsFileWithRows(counts *rows.Counts, bytesRead int64) bool {
 	isNamed := property.Task(property.InputFile) != ""
 	fileGoesOn := s.HidesHeader && bytesRead > s.SplitLength
-	return isNamed && s.SplitStart == 0 && (counts.Used > 0 || fileGoesOn)
+	return isNamed && s.SplitStart == 0 && (counts.Used+counts.LeftOut > 0 || fileGoesOn)
 }
 
 // mayLackRows reports whether a split with text and no row is harmless, because its file may have rows in another.

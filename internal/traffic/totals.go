@@ -137,7 +137,7 @@ func (t *Totals) write(key []byte, sums []uint64) error {
 	if t.formatter.isPlain { // the common line, without the formatter's calls
 		return t.out.update(append(decimal.AppendCells(fastbytes.Append(t.out.pending, key), numbers), '\n'))
 	}
-	if t.format.Style == CSV && !utf8.Valid(key) {
+	if t.format.Style.IsCSV() && !utf8.Valid(key) {
 		return fmt.Errorf("the key %s is not UTF-8, which a CSV report is\n"+
 			"cure: name the logs' encoding to mapper or localrun traffic, as in --encoding gbk; save a rules file as UTF-8", quote.Excerpt(key))
 	}

@@ -11,7 +11,7 @@ import (
 	"keyroute/internal/traffic"
 )
 
-var styles = map[string]traffic.Style{"tsv": traffic.TSV, "csv": traffic.CSV, "labelled": traffic.Labelled}
+var styles = map[string]traffic.Style{"tsv": traffic.TSV, "csv": traffic.CSV, "csv-raw": traffic.RawCSV, "labelled": traffic.Labelled}
 
 // Format returns the flags that set f.
 func Format(f *traffic.Format) []urfave.Flag {
@@ -28,10 +28,10 @@ func Format(f *traffic.Format) []urfave.Flag {
 		}),
 		cli.CountFlag("top", "keep only the `N` largest of each part, by total unless --rank says otherwise", "all", math.MaxInt32, &f.Top),
 		&urfave.BoolFlag{Name: "no-total", Usage: "leave out the total", Destination: &f.NoTotal},
-		cli.Flag("format", "write lines as `tsv|csv|labelled`; csv starts with a UTF-8 BOM and a header", "tsv", func(text string) error {
+		cli.Flag("format", "write lines as `tsv|csv|csv-raw|labelled`; csv is for spreadsheets, and csv-raw for databases", "tsv", func(text string) error {
 			style, known := styles[text]
 			if !known {
-				return errors.New("give tsv, csv or labelled")
+				return errors.New("give tsv, csv, csv-raw or labelled")
 			}
 			f.Style = style
 			return nil

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -14,6 +16,7 @@ import (
 	"keyroute/internal/cli"
 	"keyroute/internal/process"
 	"keyroute/internal/routing/rules"
+	"keyroute/internal/text/decimal"
 	"keyroute/internal/text/quote"
 	"keyroute/internal/traffic/period"
 	"keyroute/internal/traffic/rows"
@@ -21,10 +24,14 @@ import (
 
 // Rows returns the flags that say how rows are read and summed. FinishRows completes what they set.
 func Rows(o *rows.Options) []urfave.Flag {
-	return []urfave.Flag{
-		columnsFlag("key", "sum by the columns `COL,COL...`: names from the header, or numbers from 1, or from -1 at the end", "the phone number", &o.Keys),
-		columnsFlag("values", "sum the columns `COL,COL...`", "up and down bytes", &o.Values),
-		cli.ChoiceFlag("key-type", "read the key's first column as `phone|text`", [2]string{"phone", "text"}, &o.TextKey),
+	return slices.Concat(inputFlags(o), keyAndValueFlags(o), BadRows.Of(
+		cli.ChoiceFlag("on-bad", "on a bad row, `fail|skip`", [2]string{"fail", "skip"}, &o.Tolerance.Skip),
+		cli.Flag("max-bad", "skip up to `N` bad rows, or N% of the rows, and fail past that; under Streaming, in each task", "none", o.Tolerance.SetLimit),
+	))
+}
+
+func inputFlags(o *rows.Options) []urfave.Flag {
+	return Input.Of(
 		cli.SeparatorFlag("separator", "cut columns at `SEP`", "each file's own: tab, semicolon, comma or spaces", &o.Separator),
 		cli.Flag("header", "read every file under the header `LINE`; one that starts with another fails", "each file's own", func(text string) error {
 			o.Header = quote.Unescape(text)
@@ -39,6 +46,19 @@ func Rows(o *rows.Options) []urfave.Flag {
 			}
 			return nil
 		}),
+		cli.Flag("where", "keep only the rows with `COL=A,B`, or with COL!=A,B; if it is repeated, each must hold", "all rows", func(text string) error {
+			condition, err := rows.ParseCondition(text)
+			o.Where = append(o.Where, condition)
+			return err
+		}),
+	)
+}
+
+func keyAndValueFlags(o *rows.Options) []urfave.Flag {
+	return KeyAndValues.Of(
+		columnsFlag("key", "sum by the columns `COL,COL...`: names from the header, or numbers from 1, or from -1 at the end", "the phone number", &o.Keys),
+		columnsFlag("values", "sum the columns `COL,COL...`", "up and down bytes", &o.Values),
+		cli.ChoiceFlag("key-type", "read the key's first column as `phone|text`", [2]string{"phone", "text"}, &o.TextKey),
 		cli.Flag("null", "a value that is `TEXT`, such as NULL, adds nothing; --null= means an empty one; repeats", "none", func(text string) error {
 			if len(text) > 2 && strings.HasPrefix(text, "--") && unicode.IsLetter(rune(text[2])) {
 				return errors.New("that is a flag: Streaming drops an empty word, so write --null= for an empty value")
@@ -46,11 +66,16 @@ func Rows(o *rows.Options) []urfave.Flag {
 			o.Nulls = append(o.Nulls, text)
 			return nil
 		}),
-
-		cli.Flag("per", "add the `day|hour` to the key, as its last column", "none", func(text string) error {
+		cli.Flag("decimals", "sum values with up to `N` decimal places, exactly", "0", func(text string) (err error) {
+			if o.Decimals, err = strconv.Atoi(text); err != nil || o.Decimals < 0 || o.Decimals > decimal.MaxPlaces {
+				return fmt.Errorf("give a whole number from 0 to %d", decimal.MaxPlaces)
+			}
+			return nil
+		}),
+		cli.Flag("per", "add the `month|day|hour` to the key, as its last column", "none", func(text string) error {
 			o.Per = period.Unit(text)
-			if o.Per != period.Day && o.Per != period.Hour {
-				return errors.New("give day or hour")
+			if !slices.Contains([]period.Unit{period.Month, period.Day, period.Hour}, o.Per) {
+				return errors.New("give month, day or hour")
 			}
 			return nil
 		}),
@@ -59,17 +84,18 @@ func Rows(o *rows.Options) []urfave.Flag {
 			o.TimeFormat, err = period.NewFormat(text)
 			return err
 		}),
-		cli.Flag("zone", "for --per, use the days and hours of zone `NAME`, such as Asia/Shanghai; epoch times need one", "none", func(text string) (err error) {
+		cli.Flag("zone", "for --per, use the periods of zone `NAME`, such as Asia/Shanghai; epoch times need one", "none", func(text string) (err error) {
 			o.Zone, err = period.LoadZone(text)
+			return err
+		}),
+		cli.Flag("source-zone", "for --zone, times with no offset were written in zone `NAME`, such as UTC", "they count as written", func(text string) (err error) {
+			o.SourceZone, err = period.LoadZone(text)
 			return err
 		}),
 		&urfave.BoolFlag{Name: "count", Usage: "add the number of rows as a last column", Destination: &o.Count},
 		&urfave.StringFlag{Name: "rules", Usage: "group keys by `RULES`: a file with a prefix and a group on each line, or " + rules.BuiltIn},
 		&urfave.BoolFlag{Name: "by-group", Usage: "sum by the groups of --rules, into one table"},
-
-		cli.ChoiceFlag("on-bad", "on a bad row, `fail|skip`", [2]string{"fail", "skip"}, &o.Tolerance.Skip),
-		cli.Flag("max-bad", "skip up to `N` bad rows, or N% of the rows, and fail past that; under Streaming, in each task", "none", o.Tolerance.SetLimit),
-	}
+	)
 }
 
 // columnsFlag returns a flag for a list of columns. If it is repeated, the list grows.
@@ -90,7 +116,9 @@ func columnsFlag(name, usage, fallback string, columns *[]rows.Column) urfave.Fl
 func FinishRows(c *urfave.Context, o *rows.Options) (*rules.Rules, error) {
 	switch {
 	case o.Per == "" && (c.IsSet("time") || c.IsSet("time-format") || c.IsSet("zone")):
-		return nil, process.Usagef("--time, --time-format and --zone need --per day or --per hour")
+		return nil, process.Usagef("--time, --time-format and --zone need --per month, --per day or --per hour")
+	case o.SourceZone != nil && o.Zone == nil:
+		return nil, process.Usagef("--source-zone needs --zone, the zone to move the times to")
 	case len(o.Time) > 2:
 		return nil, process.Usagef("--time takes one column, or two as in --time date,time")
 	case c.Bool("by-group") && !c.IsSet("rules"):

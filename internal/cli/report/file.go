@@ -24,6 +24,9 @@ var kind = replace.Kind{Name: "a report", Recognizes: func(file io.Reader) bool 
 	return page.IsPage(start) || record.IsReport(text)
 }}
 
+// IsPage reports whether the report is a web page, and not JSON.
+func (f File) IsPage() bool { return strings.EqualFold(filepath.Ext(string(f)), ".html") }
+
 // Check fails if the report could not be written, so that a job need not run in vain.
 func (f File) Check() error {
 	if f == "" {
@@ -56,7 +59,7 @@ func (f File) write(ctx context.Context, asJSON replace.Fill, asPage *record.Scr
 		defer cancel()
 	}
 	fill := asJSON
-	if strings.EqualFold(filepath.Ext(string(f)), ".html") {
+	if f.IsPage() {
 		fill = func(out io.Writer) error { return page.Write(out, asPage) }
 	}
 	return explain(kind.Write(ctx, string(f), fill))

@@ -1,11 +1,15 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"strconv"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 
 	"keyroute/internal/engine/record"
+	"keyroute/internal/text/decimal"
 	"keyroute/internal/text/quote"
 	"keyroute/internal/traffic/inprocess"
 )
@@ -20,13 +24,18 @@ func (d *Display) Traffic(job *inprocess.Job, summary *inprocess.Summary) {
 	} else {
 		d.Printf("%s", &summary.Counts)
 	}
-	if warning := summary.Counts.Warning(); warning != "" {
+	for _, warning := range summary.Counts.Warnings(&job.Options) {
 		d.ClusterWarning(warning)
 	}
 	if d.quiet {
 		return
 	}
-	groups := describeGroups(summary.Groups)
+	var totals []string
+	for _, total := range job.GrandTotals(summary.Counts.Totals) {
+		totals = append(totals, total.Name+" "+decimal.WithCommas(string(total.Amount)))
+	}
+	d.write("  totals: " + quote.Line(strings.Join(totals, "; ")))
+	groups := describeGroups(summary.Groups, job.Options.Decimals)
 	// Each group stands beside its file, unless they all share one.
 	sharesFile := len(summary.Parts) < len(groups)
 	keyWidth := len(humanize.Comma(summary.Counts.Used))
@@ -49,14 +58,15 @@ func (d *Display) Traffic(job *inprocess.Job, summary *inprocess.Summary) {
 }
 
 // describeGroups returns each group's traffic and its share, all of one width.
-func describeGroups(groups []record.Group) (descriptions []string) {
+func describeGroups(groups []record.Group, places int) (descriptions []string) {
 	var total float64
 	for _, group := range groups {
 		total += group.Traffic
 	}
-	width := len(humanize.Commaf(total))
+	amount := func(traffic float64) string { return decimal.WithCommas(strconv.FormatFloat(traffic, 'f', places, 64)) }
+	width := len(amount(total))
 	for _, group := range groups {
-		descriptions = append(descriptions, fmt.Sprintf("traffic %*s %5.1f%%", width, humanize.Commaf(group.Traffic), 100*group.Traffic/max(total, 1)))
+		descriptions = append(descriptions, fmt.Sprintf("traffic %*s %5.1f%%", width, amount(group.Traffic), 100*group.Traffic/cmp.Or(total, 1)))
 	}
 	return descriptions
 }

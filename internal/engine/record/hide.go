@@ -25,6 +25,14 @@ func (j *Job) hideSecrets() {
 	for i, warning := range j.Warnings {
 		j.Warnings[i] = j.ownText(warning)
 	}
+	for i, in := range j.Inputs {
+		j.Inputs[i].File = hide(in.File)
+	}
+	if j.Traffic != nil {
+		for i, share := range j.Traffic.Largest {
+			j.Traffic.Largest[i].Name = hide(share.Name)
+		}
+	}
 	counters := j.Counters
 	j.Counters = map[string]map[string]int64{}
 	for group, values := range counters {

@@ -53,6 +53,9 @@ type Job struct {
 	ReducerRecords []int64                     `json:"records_per_reducer"`
 	Parts          []Part                      `json:"parts"`
 	Groups         []Group                     `json:"groups,omitempty"`
+	Totals         Totals                      `json:"totals,omitempty"`
+	Inputs         []Input                     `json:"inputs,omitempty"`
+	Traffic        *Traffic                    `json:"-"`
 	Tasks          Tasks                       `json:"-"` // WriteJSON adds them
 
 	// The rest say how a running job is recorded.
@@ -71,13 +74,6 @@ type Job struct {
 type Part struct {
 	Name  string `json:"name"`
 	Bytes int64  `json:"bytes"`
-}
-
-// Group is a group of the traffic job's rules. It counts all its keys, even those that a top list leaves out.
-type Group struct {
-	Name    string  `json:"name"`
-	Keys    int64   `json:"keys"`
-	Traffic float64 `json:"traffic"` // the total of all values, which may pass 64 bits
 }
 
 // Start returns the record of a job that starts now.

@@ -1,6 +1,8 @@
 package diagnose
 
 import (
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"keyroute/internal/disk/inuse"
@@ -20,13 +22,11 @@ func (j *Job) UsedFiles() (used []inuse.File) {
 	}
 	for _, command := range j.Commands() {
 		var names []string
-		for i, argument := range command.Words {
-			if i > 0 && command.Words[i-1] == "-m" { // a Python module
-				names = append(names, strings.ReplaceAll(argument, ".", "/")+".py")
-			}
+		for _, argument := range command.Words {
 			names = append(names, argument)
 			names = append(names, wordsOf(argument)...) // as in sh -c 'sort | ./sum.py'
 		}
+		names = append(names, pythonModules(names)...)
 		for _, name := range names {
 			if path, err := program.OnPath(name, j.ContainerPath(command != j.Reducer)); err == nil {
 				names = append(names, path)
@@ -35,4 +35,24 @@ func (j *Job) UsedFiles() (used []inuse.File) {
 		used = append(used, inuse.NamedBy("the "+command.Role+"'s file", names)...)
 	}
 	return used
+}
+
+// pythonModules returns the files that the words after python could name as a module or a package, as in python3 -um a.b.
+func pythonModules(words []string) (files []string) {
+	python := slices.IndexFunc(words, func(word string) bool { return strings.HasPrefix(filepath.Base(word), "python") })
+	if python < 0 {
+		return nil
+	}
+	for _, module := range words[python+1:] {
+		if strings.HasPrefix(module, "-") {
+			_, module, _ = strings.Cut(module, "m")
+		}
+		path := "."
+		for part := range strings.SplitSeq(module, ".") {
+			path = filepath.Join(path, part)
+			files = append(files, filepath.Join(path, "__init__.py"))
+		}
+		files = append(files, path+".py", filepath.Join(path, "__main__.py"))
+	}
+	return files
 }

@@ -18,6 +18,16 @@ func AppendText(dst, text []byte) []byte {
 	return append(append(dst, bytes.ReplaceAll(text, []byte(`"`), []byte(`""`))...), '"')
 }
 
+// AppendCell appends a cell as RFC 4180 has it, for a program to read.
+func AppendCell(dst, text []byte) []byte {
+	if !bytes.ContainsAny(text, "\",\r\n") {
+		return append(dst, text...)
+	}
+	dst = append(dst, '"')
+	dst = append(dst, bytes.ReplaceAll(text, []byte(`"`), []byte(`""`))...)
+	return append(dst, '"')
+}
+
 // AppendLine appends cells of text with commas between them, and no line end.
 func AppendLine(dst []byte, cells []string) []byte {
 	for i, cell := range cells {

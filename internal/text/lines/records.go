@@ -20,6 +20,9 @@ const (
 func JoinRecord(block []byte, separator byte) (length int, isWhole bool) {
 	lineEnd := bytes.IndexByte(block, '\n')
 	start := lineEnd - len(TrimBOMs(block[:lineEnd]))
+	if bytes.HasPrefix(block[start:], []byte("# ")) { // a quote in a comment opens no cell
+		return lineEnd + 1, true
+	}
 	for {
 		at := skipBlanks(block, start)
 		if block[at] == '"' {

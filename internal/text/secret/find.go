@@ -126,7 +126,7 @@ func passwordsInURIs(text string) (passwords []span) {
 		location, _, _ := strings.Cut(text[at:], "://")
 		user, rest, _ := strings.Cut(upToAny(location, " \t\n"), ":")
 		first := strings.Index(rest, "@")
-		if first <= 0 || strings.Contains(user, "/") || startsWithPort(rest) {
+		if first <= 0 || strings.ContainsAny(user, "/[") || startsWithPort(rest) {
 			continue
 		}
 		start := at + len(user) + len(":")
@@ -139,5 +139,5 @@ func passwordsInURIs(text string) (passwords []span) {
 func startsWithPort(text string) bool {
 	rest := strings.TrimLeft(text, "0123456789")
 	digits := len(text) - len(rest)
-	return 2 <= digits && digits <= 5 && strings.IndexAny(rest, `/?#,;"'`) == 0
+	return 2 <= digits && digits <= 5 && strings.IndexAny(rest, `/?#"'`) == 0
 }

@@ -6,6 +6,7 @@
 package inprocess
 
 import (
+	"cmp"
 	"context"
 
 	"keyroute/internal/engine"
@@ -14,6 +15,7 @@ import (
 	"keyroute/internal/engine/record"
 	"keyroute/internal/engine/shuffle"
 	"keyroute/internal/routing/rules"
+	"keyroute/internal/text/decimal"
 	"keyroute/internal/traffic"
 	"keyroute/internal/traffic/rows"
 )
@@ -32,51 +34,10 @@ type Job struct {
 
 	// SumGroups asks for Summary.Groups, which costs a look-up for each key.
 	SumGroups bool
+	// HasPage asks for the periods and the largest subscribers too.
+	HasPage bool
 
 	Timeline record.Timeline
-}
-
-// Summary describes a finished job.
-type Summary struct {
-	Counts rows.Counts
-	Parts  []Part
-	Groups []record.Group // nil without rules
-	// Unmatched is how many of the Groups' keys matched no rule.
-	Unmatched int64
-	Spilled   int64 // bytes
-}
-
-// Part describes an output file.
-type Part struct {
-	Name        string
-	Keys, Bytes int64
-}
-
-// Describe adds to a record what the job has done. The summary is nil if it has failed.
-func (j *Job) Describe(ran *record.Job, summary *Summary) {
-	j.Timeline.End()
-	ran.Maps = int(j.Progress.Map.TotalTasks.Load())
-	if summary == nil {
-		return
-	}
-	counts := &summary.Counts
-	for name, value := range map[string]int64{"Used": counts.Used, "Blank": counts.Blank, "Headings": counts.Headings, "Bad": counts.Bad} {
-		ran.Count("Rows", name, value)
-	}
-	if summary.Unmatched > 0 {
-		ran.Count("Keys", "Matched no rule", summary.Unmatched)
-	}
-	if counts.Bad > 0 {
-		ran.Warnings = append(ran.Warnings, counts.String())
-	}
-	if warning := counts.Warning(); warning != "" {
-		ran.Warnings = append(ran.Warnings, warning)
-	}
-	ran.Reducers, ran.Groups, ran.SpilledBytes = len(summary.Parts), summary.Groups, summary.Spilled
-	for _, part := range summary.Parts {
-		ran.Parts = append(ran.Parts, record.Part{Name: part.Name, Bytes: part.Bytes})
-		ran.ReducerRecords = append(ran.ReducerRecords, part.Keys)
-	}
 }
 
 // Run runs the job into folder.
@@ -101,12 +62,16 @@ func (j *Job) Run(ctx context.Context, folder *output.Folder) (*Summary, error) 
 		if err := sums.fill(ctx, runs, scan.work); err != nil {
 			return scan.firstError(ctx, err)
 		}
-		return scan.finish(ctx, &reduce.summary.Counts)
+		return scan.finish(ctx, &reduce.summary)
 	}
 	result, err := job.Run(ctx, folder)
 	if err != nil {
 		return nil, sums.explain(err)
 	}
-	reduce.summary.Spilled = result.Spilled
-	return &reduce.summary, j.Rules.Err()
+	summary := &reduce.summary
+	summary.Spilled = result.Spilled
+	for i := range summary.Groups {
+		summary.Groups[i].Traffic /= float64(decimal.Powers[j.Options.Decimals])
+	}
+	return summary, cmp.Or(j.Rules.Err(), j.reconcile(summary))
 }

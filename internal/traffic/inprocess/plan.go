@@ -27,7 +27,7 @@ func (j *Job) plan(ctx context.Context) (*plan, error) {
 	p.parts.Header = j.Format.Header(&p.schema)
 	if j.Names {
 		p.parts.Names = j.Rules.FileNames()
-		if j.Format.Style == traffic.CSV {
+		if j.Format.Style.IsCSV() {
 			p.parts.Suffix = ".csv"
 		}
 	}

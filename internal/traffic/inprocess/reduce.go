@@ -29,6 +29,9 @@ func (j *Job) newReduce(p *plan, sums *sums) *reduce {
 	for partition := range p.reducers {
 		r.summary.Parts = append(r.summary.Parts, Part{Name: p.parts.FileName(partition)})
 	}
+	if j.HasPage {
+		r.summary.overview = j.newOverview(p)
+	}
 	if j.Rules == nil || !j.SumGroups {
 		return r
 	}
@@ -55,10 +58,19 @@ func (r *reduce) sum(ctx context.Context, task *record.Task, in *shuffle.Merge, 
 	counted := &countingWriter{Writer: out}
 	totals := traffic.NewTotals(&j.Format, &r.plan.schema, r.sums.resources.TaskMemory()/2, counted)
 	defer totals.Close()
+	var summed rows.ControlTotals
+	var seen *overview
+	if j.HasPage {
+		seen = j.newOverview(r.plan)
+	}
 	err := r.sums.read(ctx, partition, in, func(batch *tally.Batch) error {
 		if r.summary.Groups != nil {
 			r.sumGroups(batch)
 		}
+		if seen != nil {
+			seen.add(batch)
+		}
+		summed.AddColumns(batch.Values)
 		task.RecordsIn += int64(batch.Len())
 		return totals.AddBatch(batch)
 	})
@@ -71,6 +83,11 @@ func (r *reduce) sum(ctx context.Context, task *record.Task, in *shuffle.Merge, 
 	task.RecordsOut = totals.Lines
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.summary.summed.Add(summed)
+	r.summary.keys += task.RecordsIn
+	if seen != nil {
+		r.summary.overview.join(seen)
+	}
 	part := &r.summary.Parts[partition]
 	if part.Bytes == 0 && counted.bytes > 0 {
 		part.Bytes = int64(len(r.plan.parts.Header))

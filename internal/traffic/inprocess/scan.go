@@ -127,7 +127,8 @@ func (s *scan) placeInFile(task int, line int64, linesBefore []int64) rows.Place
 }
 
 // finish writes the rejects, adds up the counts, and fails if they show that the input is not usable.
-func (s *scan) finish(ctx context.Context, total *rows.Counts) error {
+func (s *scan) finish(ctx context.Context, summary *Summary) error {
+	total := &summary.Counts
 	before := s.linesBefore()
 	if s.rejects != nil {
 		err := s.rejects.write(ctx, func(task int, line int64) rows.Place { return s.placeInFile(task, line, before) })
@@ -149,6 +150,7 @@ func (s *scan) finish(ctx context.Context, total *rows.Counts) error {
 			if err := total.AddFile(&s.job.Options, &file); err != nil {
 				return err
 			}
+			summary.Inputs = append(summary.Inputs, Input{split.Path, file.Used, file.Totals})
 			file = rows.Counts{}
 		}
 	}

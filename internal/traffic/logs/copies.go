@@ -2,6 +2,7 @@ package logs
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
@@ -17,7 +18,7 @@ import (
 // A download, an editor or gzip -k leaves a copy beside a log, and both would be summed. Each tool has
 // its own suffix, so no list knows them all. And equal bytes are not enough, since small logs can be equal by chance.
 //
-// So a copy is known by both. Its name is the log's with something added, and it starts with the same lines.
+// So a copy is known by both. Its name is the log's with something added or another extension, and it starts with the same lines.
 
 // Start stands for the first lines of a log. It has four bytes of hash for each.
 type Start string
@@ -63,14 +64,50 @@ func (f Folder) RefuseCopies() error {
 	for _, log := range paths {
 		eachOriginal(withoutCodecs(path.Base(log)), func(name []byte) {
 			for _, other := range byName[string(name)] {
-				if err == nil && other != log && f[log]().agrees(f[other]()) {
-					err = fmt.Errorf("%s and %s seem to be one log, which would count twice: leave one out, or rename it if they differ", min(log, other), max(log, other))
+				if err == nil && other != log {
+					err = f.refuseSame(log, other)
 				}
 			}
 		})
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return f.refuseOtherExtensions(paths)
 }
+
+// refuseOtherExtensions finds copies such as a.bak beside a.csv.
+func (f Folder) refuseOtherExtensions(paths []string) error {
+	byStem := map[string][]string{}
+	for _, log := range paths {
+		name := withoutCodecs(path.Base(log))
+		if extension := path.Ext(name); !isBareNumber(extension) {
+			stem := strings.TrimSuffix(name, extension)
+			byStem[stem] = append(byStem[stem], log)
+		}
+	}
+	for _, stem := range slices.Sorted(maps.Keys(byStem)) {
+		// In this order, any logs that agree include two neighbours.
+		named := byStem[stem]
+		slices.SortFunc(named, func(a, b string) int { return cmp.Compare(f[a](), f[b]()) })
+		for i := 1; i < len(named); i++ {
+			if err := f.refuseSame(named[i-1], named[i]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (f Folder) refuseSame(a, b string) error {
+	if !f[a]().agrees(f[b]()) {
+		return nil
+	}
+	return fmt.Errorf("%s and %s seem to be one log, which would count twice: leave one out, or rename it if they differ", min(a, b), max(a, b))
+}
+
+// isBareNumber reports whether a part of a name only marks the next log of a series, as in a.log.1 or a-2.csv.
+func isBareNumber(part string) bool { return strings.Trim(part, "0123456789._- ") == "" }
 
 func withoutCodecs(name string) string {
 	for codec.Compressed(name) {
@@ -85,8 +122,7 @@ func eachOriginal(name string, use func(original []byte)) {
 	original := []byte(name)
 	use(original)
 	without := func(from, to int) {
-		// A bare number marks the next log of a series, as in a.log.1 or a-2.csv.
-		if strings.Trim(name[from:to], "0123456789._- ") != "" {
+		if !isBareNumber(name[from:to]) {
 			original = append(original[:0], name[:from]...)
 			original = append(original, name[to:]...)
 			use(original)

@@ -70,7 +70,7 @@ func readStart(o *rows.Options, file input.File) (start Start) {
 		head, _ := io.ReadAll(io.LimitReader(text, StartBytes))
 		scanner := rows.NewScanner(o, func(*tally.Batch) error { return nil })
 		counts, err := scanner.Read(rows.Source{HadBOM: text.HadBOM}, bytes.NewReader(head))
-		if hasNoRow := err == nil && counts.Used == 0; !hasNoRow {
+		if hasNoRow := err == nil && counts.Used+counts.LeftOut == 0; !hasNoRow {
 			start = StartOf(head)
 		}
 		return nil

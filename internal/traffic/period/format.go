@@ -46,7 +46,7 @@ func (c *Clock) parseFormatted(cell []byte) (Period, error) {
 	if err != nil {
 		return 0, err
 	}
-	if c.format.isEpoch && c.zone == nil {
+	if c.format.isEpoch && c.zone.location == nil {
 		return 0, ErrNoZone
 	}
 	period, err := c.ofDateTime(&t)

@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// Parse returns the period of a time. A time that has no offset is taken as written,
-// and so is one with an offset if the Clock has no zone. It allocates nothing, unless it has a Format.
+// Parse returns the period of a time. A time that has no offset is taken as written, unless the Clock has
+// a source zone. So is one with an offset if the Clock has no zone. It allocates nothing, unless it has a Format.
 func (c *Clock) Parse(cell []byte) (Period, error) {
 	if c.format != nil {
 		return c.parseFormatted(cell)
@@ -64,7 +64,7 @@ func MayBeCompact(cell []byte) bool {
 }
 
 func (c *Clock) ofEpoch(seconds uint64) (Period, error) {
-	if c.zone == nil {
+	if c.zone.location == nil {
 		return 0, ErrNoZone
 	}
 	return c.ofInstant(int64(seconds)), nil
@@ -98,10 +98,15 @@ func (c *Clock) ofDateTime(t *dateTime) (Period, error) {
 	}
 	// No zone's offset has seconds, so they cannot change the hour.
 	seconds := daysSinceEpoch(t.year, t.month, t.day)*hoursPerDay*secondsPerHour + int64(t.hour*secondsPerHour+t.minute*60)
-	if t.hasOffset && c.zone != nil {
+	switch {
+	case t.hasOffset && c.zone.location != nil:
 		return c.ofInstant(seconds - int64(t.offset)), nil
+	case c.source.location == nil:
+		return c.ofLocal(seconds), nil
+	case !t.hasHour:
+		return 0, errNoHourToMove
 	}
-	return c.ofLocal(seconds), nil
+	return c.ofInstant(c.source.instantOf(seconds)), nil
 }
 
 // daysSinceEpoch counts years from March, so that a leap day comes last. time.Date would double the cost of a time.
@@ -144,8 +149,12 @@ func (t *dateTime) readISO(cell []byte) bool {
 // parseYearFirst reads the rest of 2024-03-01T08:00:00.000+08:00, 2024/3/1 8:00 AM and the like.
 func (c *Clock) parseYearFirst(year int, text cursor) (Period, error) {
 	t := dateTime{year: year}
-	ok := (text.skipOneOf("-/.") || text.skip("年")) && text.small(&t.month) &&
-		(text.skipOneOf("-/.") || text.skip("月")) && text.small(&t.day)
+	ok := (text.skipOneOf("-/.") || text.skip("年")) && text.small(&t.month)
+	if ok && text.done() && c.unit == Month { // as a report has it
+		t.day = 1
+		return c.ofDateTime(&t)
+	}
+	ok = ok && (text.skipOneOf("-/.") || text.skip("月")) && text.small(&t.day)
 	text.skip("日")
 	if !ok || !text.timeOfDay(&t) {
 		return 0, errNotATime

@@ -1,4 +1,4 @@
-// Package period finds the day or hour that a time in a log falls in.
+// Package period finds the hour, day or month that a time in a log falls in.
 package period
 
 import (
@@ -13,11 +13,12 @@ type Unit string
 
 // The units.
 const (
-	Day  Unit = "day"
-	Hour Unit = "hour"
+	Day   Unit = "day"
+	Hour  Unit = "hour"
+	Month Unit = "month"
 )
 
-// Period is a day or an hour on the local clock: its first hour, counted from 1970-01-01T00.
+// Period is an hour, a day or a month on the local clock: its first hour, counted from 1970-01-01T00.
 type Period int32
 
 const (
@@ -25,35 +26,28 @@ const (
 	hoursPerDay    = 24
 )
 
-// Hours returns the length of the unit.
+// Hours returns a step of which every period is a multiple.
 func (u Unit) Hours() int {
-	if u == Day {
-		return hoursPerDay
+	if u == Hour {
+		return 1
 	}
-	return 1
-}
-
-// LoadZone returns the zone of a name such as Asia/Shanghai or UTC.
-func LoadZone(name string) (*time.Location, error) {
-	zone, err := time.LoadLocation(name)
-	if err != nil || name == "" || name == "Local" { // Local would differ from node to node
-		return nil, errors.New("give the name of a zone, such as Asia/Shanghai or UTC")
-	}
-	return zone, nil
+	return hoursPerDay
 }
 
 // Clock turns times into periods, and periods into text. It is for one goroutine.
 type Clock struct {
 	unit Unit
-	zone *time.Location // nil if the user named none
+	// Periods are those of zone. Times without an offset were written in source.
+	zone, source zone
+	// HasMoved is set once a time has been taken into the zone.
+	HasMoved bool
 
 	format     *Format // nil to know a time by its spelling
 	lastCell   []byte  // that format has read
 	lastPeriod Period
 	joined     []byte
 
-	// The zone is offset seconds ahead of UTC from offsetStart up to offsetEnd.
-	offset, offsetStart, offsetEnd int64
+	monthStart, monthEnd Period // of the last month
 
 	labels [labelCacheSize]label
 }
@@ -66,18 +60,28 @@ type label struct {
 	text   []byte
 }
 
-// NewClock returns a Clock. Without a zone, it cannot read epoch times. format may be nil.
-func NewClock(unit Unit, zone *time.Location, format *Format) *Clock {
-	return &Clock{unit: unit, zone: zone, format: format}
+// Reading says how times are read. Each part may be nil.
+type Reading struct {
+	Zone       *time.Location // of the periods; without it, epoch times cannot be read
+	SourceZone *time.Location // of the times without an offset; without it, they count as written
+	Format     *Format
 }
 
-// Label returns a period as 2024-03-01 or 2024-03-01T08. The text lasts until the next call.
+// NewClock returns a Clock.
+func NewClock(unit Unit, reading Reading) *Clock {
+	return &Clock{unit: unit, zone: zone{location: reading.Zone}, source: zone{location: reading.SourceZone}, format: reading.Format}
+}
+
+// Label returns a period as 2024-03, 2024-03-01 or 2024-03-01T08. The text lasts until the next call.
 func (c *Clock) Label(p Period) []byte {
 	cached := &c.labels[uint32(p)%labelCacheSize]
 	if cached.period != p || cached.text == nil {
 		format := time.DateOnly
-		if c.unit == Hour {
+		switch c.unit {
+		case Hour:
 			format += "T15"
+		case Month:
+			format = "2006-01"
 		}
 		cached.period = p
 		cached.text = time.Unix(int64(p)*secondsPerHour, 0).UTC().AppendFormat(cached.text[:0], format)
@@ -89,32 +93,21 @@ func (c *Clock) Label(p Period) []byte {
 var (
 	ErrNoZone = errors.New("is an epoch time, whose day and hour depend on the zone")
 
-	errNoHour    = errors.New("is a date without an hour")
-	errDayOrder  = errors.New("has day and month in an unknown order")
-	errShortYear = errors.New("has twelve digits, whose year may have two or four")
-	errNoMatch   = errors.New("does not fit the time format")
-	errNotATime  = errors.New("is not a time such as 2024-03-01 08:00:00, or epoch seconds or milliseconds")
-	errOutOfTime = fmt.Errorf("is not between the years %d and %d", firstYear, lastYear)
+	errNoHour       = errors.New("is a date without an hour")
+	errNoHourToMove = errors.New("is a date without an hour, which cannot be moved to another zone")
+	errDayOrder     = errors.New("has day and month in an unknown order")
+	errShortYear    = errors.New("has twelve digits, whose year may have two or four")
+	errNoMatch      = errors.New("does not fit the time format")
+	errNotATime     = errors.New("is not a time such as 2024-03-01 08:00:00, or epoch seconds or milliseconds")
+	errOutOfTime    = fmt.Errorf("is not between the years %d and %d", firstYear, lastYear)
 )
 
 const firstYear, lastYear = 1970, 9998
 
 // ofInstant returns the period of some seconds since the epoch, in the Clock's zone.
 func (c *Clock) ofInstant(seconds int64) Period {
-	if seconds < c.offsetStart || seconds >= c.offsetEnd {
-		c.findOffset(seconds)
-	}
-	return c.ofLocal(seconds + c.offset)
-}
-
-func (c *Clock) findOffset(seconds int64) {
-	instant := time.Unix(seconds, 0).In(c.zone)
-	_, offset := instant.Zone()
-	start, end := instant.ZoneBounds()
-	c.offset, c.offsetStart, c.offsetEnd = int64(offset), start.Unix(), end.Unix()
-	if end.IsZero() { // the offset never changes again
-		c.offsetEnd = 1<<63 - 1
-	}
+	c.HasMoved = true
+	return c.ofLocal(seconds + c.zone.offsetAt(seconds))
 }
 
 // ofLocal returns the period of some seconds since 1970-01-01T00 on the local clock.
@@ -122,8 +115,21 @@ func (c *Clock) ofLocal(seconds int64) Period {
 	// Division rounds towards zero, so the count starts early enough to be positive in any zone.
 	const earlyHours = 2 * hoursPerDay
 	hour := uint64(seconds+earlyHours*secondsPerHour) / secondsPerHour
-	if c.unit == Day {
-		hour -= hour % hoursPerDay
+	if c.unit == Hour {
+		return Period(hour) - earlyHours
 	}
-	return Period(hour) - earlyHours
+	day := Period(hour-hour%hoursPerDay) - earlyHours
+	if c.unit == Day {
+		return day
+	}
+	if day < c.monthStart || day >= c.monthEnd {
+		c.findMonth(day)
+	}
+	return c.monthStart
+}
+
+func (c *Clock) findMonth(day Period) {
+	year, month, dayOfMonth := time.Unix(int64(day)*secondsPerHour, 0).UTC().Date()
+	c.monthStart = day - Period((dayOfMonth-1)*hoursPerDay)
+	c.monthEnd = c.monthStart + Period(daysIn(year, int(month))*hoursPerDay)
 }

@@ -39,13 +39,13 @@ func TestSpellings(t *testing.T) {
 		errNotATime.Error():  {"", "17", "2024", "13800000001", "2023-02-29 08:00", "2024-13-01 08:00", "2024-03-01 24:00", "2024-03-01 08:60:00", "2024-03-0: 08:00:00", "2024-03-01 08:00 CST", "-1709251200"},
 	} {
 		for _, cell := range cells {
-			if got := describe(NewClock(Hour, shanghai, nil), cell); got != want {
+			if got := describe(NewClock(Hour, Reading{Zone: shanghai, Format: nil}), cell); got != want {
 				t.Errorf("%q: got %s, want %s", cell, got, want)
 			}
 		}
 	}
 	for cell, want := range map[string]string{"1709251200": ErrNoZone.Error(), "2024-02-29T23:00:00-05:00": "2024-02-29", "20240301": "2024-03-01"} {
-		if got := describe(NewClock(Day, nil, nil), cell); got != want {
+		if got := describe(NewClock(Day, Reading{Zone: nil, Format: nil}), cell); got != want {
 			t.Errorf("%q without a zone: got %s, want %s", cell, got, want)
 		}
 	}
@@ -56,7 +56,7 @@ func TestEpochsAgreeWithTheTimePackage(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		name := rapid.SampledFrom([]string{"UTC", "America/New_York", "America/Sao_Paulo", "Australia/Lord_Howe", "Asia/Kathmandu", "Pacific/Apia"}).Draw(t, "zone")
 		zone, _ := LoadZone(name)
-		days, hours := NewClock(Day, zone, nil), NewClock(Hour, zone, nil)
+		days, hours := NewClock(Day, Reading{Zone: zone, Format: nil}), NewClock(Hour, Reading{Zone: zone, Format: nil})
 		for range 20 {
 			near := time.Unix(rapid.Int64Range(2e8, 4e9).Draw(t, "time"), 0).In(zone)
 			if _, change := near.ZoneBounds(); !change.IsZero() {
@@ -74,7 +74,7 @@ func TestEpochsAgreeWithTheTimePackage(t *testing.T) {
 }
 
 func TestDatesAgreeWithTheTimePackage(t *testing.T) {
-	clock := NewClock(Hour, nil, nil)
+	clock := NewClock(Hour, Reading{Zone: nil, Format: nil})
 	for at := time.Unix(0, 0).UTC(); at.Year() < 2500; at = at.Add(23 * time.Hour) {
 		if got := describe(clock, at.Format(time.DateTime)); got != at.Format("2006-01-02T15") {
 			t.Fatalf("%s: got %s", at, got)
@@ -101,7 +101,7 @@ func TestFormats(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		clock := NewClock(Hour, tokyo, format)
+		clock := NewClock(Hour, Reading{Zone: tokyo, Format: format})
 		for range 2 {
 			if got := describe(clock, c.cell); got != c.want {
 				t.Errorf("%q as %s: got %s, want %s", c.cell, c.format, got, c.want)
@@ -116,7 +116,7 @@ func TestFormats(t *testing.T) {
 }
 
 func TestOrdinaryTimesAllocateNothing(t *testing.T) {
-	clock := NewClock(Day, time.UTC, nil)
+	clock := NewClock(Day, Reading{Zone: time.UTC, Format: nil})
 	for _, cell := range [][]byte{[]byte("1709251200000"), []byte("1 Mar 2024"), []byte("2024-03-01T08:00:00+08:00")} {
 		if n := testing.AllocsPerRun(10, func() { p, _ := clock.Parse(cell); clock.Label(p) }); n > 0 {
 			t.Errorf("%s: %v allocations", cell, n)
@@ -128,7 +128,7 @@ func FuzzParse(f *testing.F) {
 	f.Add("2024-03-01T08:00:00.5+08:00")
 	f.Add("1709251200")
 	f.Fuzz(func(t *testing.T, cell string) {
-		got := describe(NewClock(Day, time.UTC, nil), cell)
+		got := describe(NewClock(Day, Reading{Zone: time.UTC, Format: nil}), cell)
 		if want, err := time.Parse(time.RFC3339, cell); err == nil && !strings.HasPrefix(got, "is not") && got != want.UTC().Format(time.DateOnly) {
 			t.Errorf("got %s, want %s", got, want.UTC())
 		}

@@ -128,7 +128,7 @@ type Expander struct {
 
 // NewExpander returns an Expander of keys that c has packed.
 func (c *CompactKeys) NewExpander() *Expander {
-	return &Expander{compact: c, builder: keyBuilder{Options: c.options, clock: period.NewClock(c.options.Per, nil, nil)}}
+	return &Expander{compact: c, builder: keyBuilder{Options: c.options, clock: period.NewClock(c.options.Per, period.Reading{})}}
 }
 
 // Expand returns the same rows with text keys, which last until the next call.

@@ -24,24 +24,39 @@ type fastPath struct {
 	numbers      []uint64
 	bareSpans    []decimal.Span
 	dateSpans    []decimal.Span
+	scaled       decimal.ScaledParser
+
+	// For conditions.
+	isLeftOut []bool // by line of the index
+	keptLines []int
+	keptCells []int32
 }
 
 func newFastPath(rules *rowReader) *fastPath {
 	p := &fastPath{rules: rules}
 	for _, null := range rules.Nulls {
-		if number, problem := ParseValue([]byte(null)); problem == "" {
+		if number, problem := parseScaled([]byte(null), rules.Decimals); problem == "" {
 			p.numericNulls = append(p.numericNulls, number)
 		}
 	}
 	return p
 }
 
-// read fills a batch from the lines of an index. It returns which lines must fall back, or nil if none must.
+// read fills a batch from the lines of an index. It leaves out those that a condition fails on.
+// It returns which rows of the batch must fall back, or nil if none must.
 func (p *fastPath) read(index *lines.Index, separator string, b *batch) (fallback []bool) {
 	l := p.rules.layout
 	p.load(index, separator)
-	p.checkWidths(l)
-	b.reset(p.rules.Options, len(index.Ends))
+	if len(l.tests) == 0 {
+		p.checkShapes(l)
+	} else {
+		p.findLeftOut(l.tests)
+		p.checkShapes(l)
+		p.dropLeftOut()
+	}
+	if b.reset(p.rules.Options, len(p.ends)); b.size == 0 {
+		return nil
+	}
 	for i, column := range l.values {
 		p.readValues(column, b.values[i])
 	}
@@ -97,7 +112,12 @@ func bareNumber(text []byte, span decimal.Span) decimal.Span {
 
 func (p *fastPath) readValues(column int, values []uint64) {
 	spans := p.column(column)
-	allPlain := decimal.ParseValues(p.text, p.bare(spans), values)
+	var allPlain bool
+	if places := p.rules.Decimals; places > 0 {
+		allPlain = p.scaled.Parse(p.text, p.bare(spans), places, values)
+	} else {
+		allPlain = decimal.ParseValues(p.text, p.bare(spans), values)
+	}
 	for _, null := range p.numericNulls {
 		for line, value := range values {
 			if value == null {

@@ -5,8 +5,9 @@ import (
 	"keyroute/internal/text/lines"
 )
 
-// checkWidths marks the lines that may not fit the layout.
-func (p *fastPath) checkWidths(l *Layout) {
+// checkShapes marks the lines that may not fit the layout.
+func (p *fastPath) checkShapes(l *Layout) {
+	p.checkDirectives(l)
 	// A line of one cell may have the other kind of blanks.
 	least := max(l.minWidth(), 2)
 	switch {

@@ -42,12 +42,13 @@ func (l *Layout) Separator() string { return l.separator }
 type columns struct {
 	keys, values []int
 	times        []int // none if the time is not read; two are a date and a time of day
+	tests        []int // one for each Condition, or none
 }
 
 // headerless returns the layout of a file without a header. A column that a flag names is 0 in it.
 func (o *Options) headerless() *Layout {
 	l := &Layout{
-		columns:    columns{keys: []int{standardKey}, values: standardValues},
+		columns:    columns{keys: []int{standardKey}, values: standardValues, tests: numbersOf(o.testedColumns())},
 		separator:  o.Separator,
 		mostCells:  lines.MaxCells,
 		standard:   o.Values == nil,
@@ -114,11 +115,11 @@ func (l *Layout) agreesWith(later *Layout) bool {
 }
 
 // all lists every column that is read.
-func (c columns) all() []int { return slices.Concat(c.keys, c.values, c.times) }
+func (c columns) all() []int { return slices.Concat(c.keys, c.values, c.times, c.tests) }
 
 // minWidth returns the width of the narrowest row that has all the columns.
 func (c columns) minWidth() (width int) {
-	for _, some := range [][]int{c.keys, c.values, c.times} {
+	for _, some := range [][]int{c.keys, c.values, c.times, c.tests} {
 		for _, column := range some {
 			width = max(width, column, -column)
 		}
@@ -139,7 +140,7 @@ func (c columns) fromStart(width int) columns {
 		}
 		return numbers
 	}
-	return columns{convert(c.keys), convert(c.values), convert(c.times)}
+	return columns{convert(c.keys), convert(c.values), convert(c.times), convert(c.tests)}
 }
 
 // position returns the index of a column in a row of some width, if the row has it.

@@ -18,6 +18,7 @@ func (h *header) findColumns(o *Options) (columns, error) {
 	found := columns{
 		keys:   search.find("--key", keys, phoneRole),
 		values: search.find("--values", o.Values, upRole, downRole),
+		tests:  search.find("--where", o.testedColumns()),
 	}
 	if o.Per != "" {
 		if found.times = h.dateAndTime(); found.times == nil || o.Time != nil {

@@ -81,7 +81,7 @@ func (r *rowReader) chooseLayout(source *Source, head []byte, isAll bool) (*Layo
 	likely := cmp.Or(r.Separator, csv.Separator(firstQuotedLine(head)))
 	sample, hasJoined := r.wholeRecords(head, isAll, likely)
 	if len(sample) > 0 {
-		if layout, err := r.reportLayout(source, sample[0]); layout != nil || err != nil {
+		if layout, err := r.reportLayout(source, sample); layout != nil || err != nil {
 			return layout, err
 		}
 	}
@@ -106,6 +106,12 @@ func (r *rowReader) chooseLayout(source *Source, head []byte, isAll bool) (*Layo
 	layout.HasLongRecords = hasJoined
 	sample = sample[layout.headLines:]
 	sample = sample[:min(len(sample), sampledRows)]
+	r.layout = layout
+	for i, line := range sample {
+		if r.isLeftOut(line) {
+			sample[i] = nil
+		}
+	}
 	if err := r.learnFromRows(layout, source.lineAt(layout.headLines), sample); err != nil {
 		return nil, source.explain(err)
 	}

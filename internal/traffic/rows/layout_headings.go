@@ -1,6 +1,7 @@
 package rows
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 
@@ -74,6 +75,8 @@ func (r *rowReader) isBadRow(line []byte) bool {
 	case r.layout.header == nil && r.names() != nil: // the columns are not known yet
 		return slices.ContainsFunc(cells, isNumeric)
 	case hasTextKey || isPhone(key) || holdsMobile(line):
+		return true
+	case r.TextKey && r.layout.separator == csv.Spaces && (!lacksLeadingDigit(line) || bytes.ContainsAny(line, `"[`)): // a piece of a server's log
 		return true
 	}
 	isSentence := r.separator != r.layout.separator // among lines with tabs

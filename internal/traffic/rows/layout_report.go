@@ -30,16 +30,27 @@ func PlainNames(valueCount int) (keys, values []string) {
 	return []string{plainKeyName}, values
 }
 
-// IsPlain reports whether the report has only a key of one column and its sums.
+// IsPlain reports whether the report has only a key of one column and whole sums, which the plain names fit.
 func (o *Options) IsPlain() bool {
-	isDownFirst := len(o.Values) == 2 && roleOf(o.Values[0].Name) == downRole // the plain names would mislead
-	return !o.rebuildsKeys() && !o.Count && !isDownFirst
+	for i, value := range o.Values {
+		isUpOrDown := len(o.Values) == 2 && roleOf(value.Name) == [...]role{upRole, downRole}[i]
+		if value.Name != "" && !isUpOrDown {
+			return false
+		}
+	}
+	return o.hasPlainShape()
+}
+
+// hasPlainShape is IsPlain whatever the values are called, unless the first is the down bytes.
+func (o *Options) hasPlainShape() bool {
+	isDownFirst := len(o.Values) == 2 && roleOf(o.Values[0].Name) == downRole
+	return !o.rebuildsKeys() && !o.Count && o.Decimals == 0 && !isDownFirst
 }
 
 // ReportNames returns the names of a report's key columns and values.
 // They come from the flags alone, because files may have different headers.
 func (o *Options) ReportNames() (keys, values []string) {
-	keys, values = PlainNames(cmp.Or(len(o.Values), len(standardValues)))
+	keys, values = PlainNames(o.ValueCount())
 	if o.IsPlain() {
 		return keys, values
 	}
@@ -72,6 +83,13 @@ func useNames(names []string, columns []Column) {
 // isOwnReport reports whether a file's first line is the header that this job writes.
 func (o *Options) isOwnReport(line []byte, hadBOM bool) bool {
 	keys, values := o.ReportNames()
+	if o.hasPlainShape() {
+		// With the names of its own columns, a log could be much like this report. Earlier releases wrote the plain ones.
+		if hadBOM && string(line) == string(csv.AppendLine(nil, slices.Concat(keys, values, []string{TotalName}))) {
+			return true
+		}
+		keys, values = PlainNames(len(values))
+	}
 	spell := func(total ...string) string {
 		names := slices.Concat(keys, values, total)
 		if o.Count {
@@ -84,7 +102,7 @@ func (o *Options) isOwnReport(line []byte, hadBOM bool) bool {
 }
 
 // anyReport matches the headers that jobs write and that logs hardly have.
-var anyReport = lazy.Regexp(`^key,.*,total$|,total,rows$|^(phone|group),((day|hour),)?up,down,total$`)
+var anyReport = lazy.Regexp(`^key,.*,total$|,total,rows$|^(phone|group),((month|day|hour),)?up,down,total$`)
 
 // IsReportHeader reports whether a line is surely the header of some job's CSV report.
 func IsReportHeader(line []byte) bool { return anyReport().Match(line) }
@@ -96,8 +114,9 @@ func (o *Options) IsReport(head []byte) bool {
 	return o.isOwnReport(line, hasBOM) || hasBOM && IsReportHeader(line)
 }
 
-// reportLayout returns the layout of a file that starts with line, or nil if that is not this job's report.
-func (r *rowReader) reportLayout(source *Source, line []byte) (*Layout, error) {
+// reportLayout returns the layout of a file that starts with a sample, or nil if it is not this job's report.
+func (r *rowReader) reportLayout(source *Source, sample [][]byte) (*Layout, error) {
+	line := sample[0]
 	if !source.startsFile() || !r.isOwnReport(line, source.HadBOM) || r.Header == string(line) && !source.HadBOM {
 		return nil, nil
 	}
@@ -119,9 +138,42 @@ func (r *rowReader) reportLayout(source *Source, line []byte) (*Layout, error) {
 	if r.Count { // a line stands for that many rows
 		written.values = append(written.values, l.header.width)
 	}
+	search := columnSearch{header: l.header}
+	if tests := search.find("--where", r.testedColumns()); search.problems == nil && r.numbers() == nil {
+		written.tests = tests // any other conditions were met by the logs that it sums
+	}
 	l.dependOnHeader(written)
 	l.isReport, l.headLines = true, 1
+	if r.isRanked(sample[1:]) {
+		return nil, l.header.errorf("is that of this job's report, and its lines are ranked, so --top may have left keys out",
+			"add the file to a report that was written without --top and --rank, or run the job again on all the logs")
+	}
 	return l, nil
+}
+
+// isRanked reports whether the first lines of a report are out of key order, and fall by one of their numbers.
+func (r *rowReader) isRanked(sample [][]byte) bool {
+	keyColumns := r.layout.values[0] - 1
+	var lastKey []byte
+	var lastNumbers []uint64
+	isOutOfOrder, hasRisen := false, make([]bool, r.layout.header.width-keyColumns)
+	for _, line := range sample[:min(len(sample), sampledRows)] {
+		if verdict, _ := r.read(line); verdict != used {
+			continue
+		}
+		var key []byte
+		for _, part := range r.cells[:keyColumns] {
+			key = append(append(key, csv.TrimApostrophe(part)...), KeyJoiner)
+		}
+		numbers := make([]uint64, len(hasRisen))
+		for i := range numbers {
+			numbers[i], _ = parseScaled(r.cells[keyColumns+i], r.Decimals) // a bad one is found later
+			hasRisen[i] = hasRisen[i] || lastNumbers != nil && numbers[i] > lastNumbers[i]
+		}
+		isOutOfOrder = isOutOfOrder || bytes.Compare(key, lastKey) < 0
+		lastKey, lastNumbers = key, numbers
+	}
+	return isOutOfOrder && slices.Contains(hasRisen, false)
 }
 
 // reportColumns returns where a report has the columns that l has in a log.

@@ -12,6 +12,7 @@
 package rows
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strconv"
@@ -30,6 +31,8 @@ type Options struct {
 	Separator    string   // "" to let the file decide
 	Header       string   // the header of every file, or ""
 	Nulls        []string // values that add nothing
+	Decimals     int      // the most places that a value may have
+	Where        []Condition
 	Tolerance    Tolerance
 	// Encoding is that of the files without a byte order mark. If it is nil, their bytes pass through.
 	Encoding encoding.Encoding
@@ -38,6 +41,7 @@ type Options struct {
 	Per        period.Unit
 	Time       []Column // nil to let the file decide; two are a date and a time of day
 	Zone       *time.Location
+	SourceZone *time.Location
 	TimeFormat *period.Format
 
 	// Count adds a last value, which is 1 in every row.
@@ -52,12 +56,12 @@ func (o *Options) PlacesColumns() bool {
 	return o.Header != "" || slices.ContainsFunc(o.Keys, isNumbered) || slices.ContainsFunc(o.Values, isNumbered)
 }
 
+// ValueCount returns the number of values in a row, without the count.
+func (o *Options) ValueCount() int { return cmp.Or(len(o.Values), len(standardValues)) }
+
 // Width returns the number of values in a row, with the count.
 func (o *Options) Width() int {
-	width := len(standardValues)
-	if o.Values != nil {
-		width = len(o.Values)
-	}
+	width := o.ValueCount()
 	if o.Count {
 		width++
 	}
@@ -93,7 +97,9 @@ func (o *Options) numbers() (numbers []int) {
 	return numbers
 }
 
-func (o *Options) columns() []Column { return slices.Concat(o.Keys, o.Values, o.Time) }
+func (o *Options) columns() []Column {
+	return slices.Concat(o.Keys, o.Values, o.Time, o.testedColumns())
+}
 
 // Column is a column as a flag gives it: by its name in the header, or by its number.
 // Numbers count from 1, or from -1 at the end.

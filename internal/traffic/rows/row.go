@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"slices"
 
 	"keyroute/internal/text/csv"
 	"keyroute/internal/text/decimal"
@@ -51,7 +50,8 @@ const (
 func newRowReader(o *Options) *rowReader {
 	r := &rowReader{Options: o, roles: map[string]role{}}
 	if o.Per != "" {
-		r.logClock, r.reportClock = period.NewClock(o.Per, o.Zone, o.TimeFormat), period.NewClock(o.Per, nil, nil)
+		r.logClock = period.NewClock(o.Per, period.Reading{Zone: o.Zone, SourceZone: o.SourceZone, Format: o.TimeFormat})
+		r.reportClock = period.NewClock(o.Per, period.Reading{})
 	}
 	return r
 }
@@ -68,6 +68,9 @@ func (r *rowReader) read(line []byte) (verdict, *fault) {
 	f := r.cut(line)
 	if f == nil && len(csv.TrimEmpty(r.cells)) == 0 {
 		return blank, nil
+	}
+	if f == nil && r.isDirective(line) {
+		f = r.badLine(otherLayout, "the line is a directive", "")
 	}
 	if f == nil {
 		f = r.readCells()
@@ -102,6 +105,11 @@ func (r *rowReader) readCells() *fault {
 	if f != nil {
 		return f
 	}
+	for _, column := range r.layout.tests {
+		if _, f := r.cellAt(r.cells, column); f != nil {
+			return f
+		}
+	}
 	r.cells = cells
 	if f := r.readKey(cells); f != nil {
 		return f
@@ -127,7 +135,7 @@ func (r *rowReader) readCells() *fault {
 func (r *rowReader) fitLayout() ([][]byte, *fault) {
 	l := r.layout
 	if l.fixedWidth && (!l.header.fits(r.cells) || len(r.cells) > l.mostCells) {
-		const cure = "give every row all its cells, and quote a cell that holds the separator"
+		const cure = "give every row all its cells, and quote a cell that holds the separator; only between commas or semicolons may it hold a line end"
 		return nil, r.badLine(otherLayout, "the line has %d columns, but the header has %d", cure, len(r.cells), l.header.width)
 	}
 	if l.standard {
@@ -219,16 +227,4 @@ func cellIn(cells [][]byte, column int) []byte {
 		return cells[i]
 	}
 	return nil
-}
-
-func isComment(line []byte) bool { return bytes.HasPrefix(lines.TrimBOMs(line), []byte("#")) }
-
-// isOnlyComment reports whether the bad line just read is a comment. A text key may start with # too, and then has values beside it.
-func (r *rowReader) isOnlyComment(line []byte) bool {
-	l := r.layout
-	hasValue := slices.ContainsFunc(l.values, func(column int) bool { return isWholeNumber(cellIn(r.cells, column)) })
-	isTable := r.separator == l.separator && (!l.fixedWidth || l.header.fits(r.cells))
-	startsWithWord := len(r.cells) > 0 && len(r.cells[0]) > 1 && !bytes.HasSuffix(r.cells[0], []byte(":"))
-	mayBeRow := r.TextKey && isTable && hasValue && startsWithWord
-	return isComment(line) && !mayBeRow
 }

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"keyroute/internal/text/csv"
+	"keyroute/internal/text/decimal"
 	"keyroute/internal/text/quote"
 )
 
@@ -67,6 +68,8 @@ func (r *rowReader) advise(line []byte, f *fault) string {
 	switch {
 	case f.cause == badKey:
 		cure = r.keyCure(r.cells[f.cell], f.problem)
+	case f.cause == badValue && r.placesNeeded(r.cells[f.cell]) > 0:
+		cure = fmt.Sprintf("if the point marks decimals, pass --decimals %d, or as many as any value has; else %s", r.placesNeeded(r.cells[f.cell]), cure)
 	case f.cause == badValue && mayBeNull(r.cells[f.cell]):
 		cure = fmt.Sprintf("if such cells add nothing, pass %s; else %s", quote.Command("--null="+string(r.cells[f.cell])), cure)
 	}
@@ -74,11 +77,19 @@ func (r *rowReader) advise(line []byte, f *fault) string {
 		return cure
 	}
 	for _, other := range []string{"||", "|", "\x01", "，", "\t", ";", ","} {
-		if other != r.separator && bytes.Count(line, []byte(other)) >= 2 {
+		if other != r.separator && bytes.Count(line, []byte(other)) >= max(2, r.layout.minWidth()-1) {
 			return fmt.Sprintf("if %q separates the columns, pass it as --separator, and give lines with another a file of their own; else %s", other, cure)
 		}
 	}
 	return cure
+}
+
+// placesNeeded returns how many decimal places a cell has, if that is more than it may. Else it returns 0.
+func (r *rowReader) placesNeeded(cell []byte) int {
+	if _, fraction, isPlain := cutFraction(cell); isPlain && len(fraction) > r.Decimals && len(fraction) <= decimal.MaxPlaces {
+		return len(fraction)
+	}
+	return 0
 }
 
 // keyCure does not offer text keys for a damaged phone number, which would then count as another subscriber.

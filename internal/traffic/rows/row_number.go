@@ -2,6 +2,7 @@ package rows
 
 import (
 	"bytes"
+	"fmt"
 	"math"
 	"slices"
 
@@ -17,8 +18,43 @@ func (r *rowReader) readValue(cell []byte) (value uint64, problem string) {
 			return 0, ""
 		}
 	}
-	return ParseValue(cell)
+	return parseScaled(cell, r.Decimals)
 }
+
+// parseScaled is ParseValue for a number with up to some places. It returns that many of their unit.
+func parseScaled(cell []byte, places int) (value uint64, problem string) {
+	if places == 0 {
+		return ParseValue(cell)
+	}
+	whole, fraction, isPlain := cutFraction(cell)
+	if !isPlain {
+		if _, problem = ParseValue(cell); problem == notWhole || problem == "" {
+			problem = "is not a number"
+		}
+		return 0, problem
+	}
+	// Further zeros change nothing, unless they may be thousands, as in 2.000.
+	mayBeThousands := len(fraction) == 3 && len(whole) <= 3 && len(bytes.TrimLeft(whole, "0")) > 0
+	if len(bytes.TrimRight(fraction, "0")) > places || len(fraction) > places && mayBeThousands {
+		return 0, fmt.Sprintf("has more decimal places than %d", places)
+	}
+	digits := append(make([]byte, 0, 64), '0')
+	digits = append(digits, whole...)
+	digits = append(digits, fraction[:min(len(fraction), places)]...)
+	for range places - len(fraction) {
+		digits = append(digits, '0')
+	}
+	return ParseValue(digits)
+}
+
+// cutFraction cuts a number such as +1.50 at its point. isPlain is false unless it has digits, and only those, around that.
+func cutFraction(cell []byte) (whole, fraction []byte, isPlain bool) {
+	whole, fraction, _ = bytes.Cut(bytes.TrimPrefix(cell, []byte("+")), []byte("."))
+	isDigits := func(text []byte) bool { return len(bytes.TrimLeft(text, "0123456789")) == 0 }
+	return whole, fraction, len(whole)+len(fraction) > 0 && isDigits(whole) && isDigits(fraction)
+}
+
+const notWhole = "is not a whole number"
 
 // ParseValue reads a whole number. If the cell is not one, problem says why.
 func ParseValue(cell []byte) (value uint64, problem string) {
@@ -50,7 +86,7 @@ func ParseValue(cell []byte) (value uint64, problem string) {
 	case isScientific(cell):
 		return 0, lostDigits
 	}
-	return 0, "is not a whole number"
+	return 0, notWhole
 }
 
 // parseCommon is the quick way to read 2481 or 2481.0.

@@ -96,6 +96,7 @@ func (s *Scanner) Read(source Source, text io.Reader) (*Counts, error) {
 	if err == nil && len(s.unfinished) > 0 {
 		err = s.finishInsideCell()
 	}
+	s.counts.hasMovedTimes = s.reader.Per != "" && (s.reader.logClock.HasMoved || s.layout.isReport)
 	if errors.As(err, new(tally.OverflowError)) {
 		err = fmt.Errorf("%s: %w", source.File, err)
 	}
@@ -137,12 +138,16 @@ func (s *Scanner) scanBlock(block []byte, isLast bool) error {
 			return nil
 		}
 		block = rest
-		if fallback := s.fast.read(&s.index, s.separator, &s.batch); fallback != nil {
-			if err := s.fallBack(fallback); err != nil {
+		first := s.source.lineAt(int(s.counts.Lines()))
+		fallback := s.fast.read(&s.index, s.separator, &s.batch)
+		s.counts.LeftOut += int64(len(s.index.Ends) - s.batch.size)
+		if fallback != nil {
+			if err := s.fallBack(first, fallback); err != nil {
 				return err
 			}
 		}
 		s.counts.Used += int64(s.batch.size)
+		s.counts.Totals.AddColumns(s.batch.values)
 		s.counts.Continued += int64(s.jointsIn(s.index.Text))
 		if err := s.handOn(&s.batch); err != nil {
 			return err
@@ -189,37 +194,40 @@ func (s *Scanner) jointsIn(text []byte) int {
 	return bytes.Count(text, []byte{lines.Joint})
 }
 
-// fallBack reads the marked lines by the rules, and drops from the batch those that are not rows.
-func (s *Scanner) fallBack(marked []bool) error {
-	first := s.source.lineAt(int(s.counts.Lines()))
+// fallBack reads the marked rows by the rules, and drops from the batch those that are none. The index starts at first.
+func (s *Scanner) fallBack(first Place, marked []bool) error {
 	s.notRows = s.notRows[:0]
 	otherBlanks := 0
 	counted, joints := 0, 0 // the lines before counted have so many joints
-	for i, isMarked := range marked {
+	for row, isMarked := range marked {
 		if !isMarked {
 			continue
 		}
+		i := s.fast.lineOf(row)
 		line := s.index.Line(i)
+		isLeftOut := s.reader.isLeftOut(line)
 		verdict, f := s.reader.read(line)
 		s.counts.Fallbacks++
-		switch verdict {
-		case used:
-			if s.reader.separator != s.separator {
-				otherBlanks++
-			}
-			s.batch.set(i, &s.reader.row)
+		if verdict == used && s.reader.separator != s.separator {
+			otherBlanks++
+		}
+		switch {
+		case verdict == used && !isLeftOut:
+			s.batch.set(row, &s.reader.row)
 			continue
-		case blank:
+		case verdict == used:
+			s.counts.LeftOut++
+		case verdict == blank:
 			s.counts.Blank++
-		case bad:
+		default:
 			for ; s.index.HasJoints && counted < i; counted++ {
 				joints += s.jointsIn(s.index.Line(counted))
 			}
-			if err := s.handleBad(first.plus(i+joints), line, f); err != nil {
+			if err := s.handleBad(first.plus(i+joints), line, f, isLeftOut); err != nil {
 				return err
 			}
 		}
-		s.notRows = append(s.notRows, i)
+		s.notRows = append(s.notRows, row)
 	}
 	s.batch.drop(s.notRows)
 	if 2*otherBlanks > len(marked) { // the file has gone over from tabs to spaces, or back

@@ -13,7 +13,7 @@ import (
 )
 
 // handleBad counts a line that is not a row, or returns the error that it ends the job with.
-func (s *Scanner) handleBad(place Place, line []byte, f *fault) error {
+func (s *Scanner) handleBad(place Place, line []byte, f *fault, isLeftOut bool) error {
 	if err := process.CheckInput(line); err != nil {
 		return &LineError{place, err}
 	}
@@ -23,6 +23,10 @@ func (s *Scanner) handleBad(place Place, line []byte, f *fault) error {
 	}
 	if f.cause != notText && s.reader.isOnlyComment(line) {
 		s.counts.Headings++
+		return nil
+	}
+	if isLeftOut && f.cause != notText {
+		s.counts.LeftOut++
 		return nil
 	}
 	// Where the header is visible this may be a good row, and skipping it here would give other totals.

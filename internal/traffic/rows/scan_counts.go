@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
 
 	"keyroute/internal/hadoop/counter"
+	"keyroute/internal/hadoop/property"
 )
 
 // BadRow is a line that was skipped.
@@ -22,6 +24,9 @@ const shownBadRows = 5
 // Counts says what became of every line read.
 type Counts struct {
 	Used, Blank, Headings, Bad int64
+	LeftOut                    int64 // by a condition
+	// Totals is of the rows that were used.
+	Totals ControlTotals
 	// Continued is how many more lines those have had, inside quoted cells.
 	Continued int64
 	// Shown is the first few bad rows.
@@ -32,14 +37,17 @@ type Counts struct {
 	byCause map[cause]int64
 	header  *header // the first that any of the lines were read under, other than a report's
 	// titles is how many of the Headings stand below the header, or in a file that has none, and are no comments.
-	titles int64
+	titles        int64
+	hasMovedTimes bool
 
 	reading  Reading  // of the file that the lines start
 	readings Readings // of all files so far
 }
 
 // Lines returns how many lines were read.
-func (c *Counts) Lines() int64 { return c.Used + c.Blank + c.Headings + c.Bad + c.Continued }
+func (c *Counts) Lines() int64 {
+	return c.Used + c.Blank + c.Headings + c.Bad + c.LeftOut + c.Continued
+}
 
 // HasHeader reports whether the lines were read under a header.
 func (c *Counts) HasHeader() bool { return c.header != nil }
@@ -60,6 +68,9 @@ func (c *Counts) Add(next *Counts) {
 	c.Fallbacks += next.Fallbacks
 	c.header = cmp.Or(c.header, next.header)
 	c.Continued += next.Continued
+	c.LeftOut += next.LeftOut
+	c.Totals.Add(next.Totals)
+	c.hasMovedTimes = c.hasMovedTimes || next.hasMovedTimes
 	c.titles += next.titles
 	if c.reading.File == "" {
 		c.reading = next.reading
@@ -85,13 +96,39 @@ func (c *Counts) AddFile(o *Options, file *Counts) error {
 // Reading returns how the file that the lines start was read.
 func (c *Counts) Reading() Reading { return c.reading }
 
-// Warning returns what the files of AddFile give reason to check, or "".
-func (c *Counts) Warning() string { return c.readings.Warning() }
+// Warnings returns what the files of AddFile give reason to check.
+func (c *Counts) Warnings(o *Options) (warnings []string) {
+	if warning := c.readings.Warning(); warning != "" {
+		warnings = append(warnings, warning)
+	}
+	if o.Zone != nil && c.Used > 0 && !c.hasMovedTimes {
+		warnings = append(warnings, "--zone has moved no time, since none has an offset: each counts as written. If they were written in another zone, name it, as in --source-zone UTC")
+	}
+	if c.LeftOut > 0 && c.Used == 0 && !property.InJob() {
+		warnings = append(warnings, "--where has left out every row: its texts must equal the cells, in case too")
+	}
+	return warnings
+}
+
+// Skipped yields each cause for which lines were not summed, and how many those are.
+func (c *Counts) Skipped() iter.Seq2[string, int64] {
+	return func(yield func(string, int64) bool) {
+		counts := map[string]int64{"blank": c.Blank, "headings and comments": c.Headings, "left out by --where": c.LeftOut}
+		for cause, n := range c.byCause {
+			counts["bad rows: "+string(cause)] = n
+		}
+		for _, cause := range slices.Sorted(maps.Keys(counts)) {
+			if counts[cause] > 0 && !yield(cause, counts[cause]) {
+				return
+			}
+		}
+	}
+}
 
 // CheckUsable fails if the counts, which are those of one file, have no row but more text than a header.
 // Such a file is in another layout or is no log, so it is never skipped.
 func (c *Counts) CheckUsable(file string) error {
-	if c.Used > 0 || c.Bad == 0 && c.titles == 0 {
+	if c.Used+c.LeftOut > 0 || c.Bad == 0 && c.titles == 0 {
 		return nil
 	}
 	return fmt.Errorf("%s: no usable row in %s\ncure: leave the file out, or %s, or pass --separator", file, c, nameColumns)
@@ -100,7 +137,10 @@ func (c *Counts) CheckUsable(file string) error {
 // String sums the counts up in one line, followed by one for each bad row shown.
 func (c *Counts) String() string {
 	text := fmt.Sprintf("%d lines read, %d rows used", c.Lines(), c.Used)
-	if c.Used+c.Continued == c.Lines() {
+	if c.LeftOut > 0 {
+		text += fmt.Sprintf(", %d left out by --where", c.LeftOut)
+	}
+	if c.Blank+c.Headings+c.Bad == 0 {
 		return text
 	}
 	text += fmt.Sprintf("; skipped %d blank, %d headings, %d bad", c.Blank, c.Headings, c.Bad)
@@ -118,13 +158,19 @@ func (c *Counts) String() string {
 }
 
 // Report adds the counts to the counters of the job that this task is in.
-func (c *Counts) Report(stderr io.Writer) {
-	add := func(name string, n int64) { counter.Report(stderr, counter.Name{Group: "keyroute", Counter: name}, n) }
+func (c *Counts) Report(stderr io.Writer, o *Options) {
+	add := func(name string, n int64) {
+		counter.Report(stderr, counter.Name{Group: CounterGroup, Counter: name}, n)
+	}
 	add("Lines read", c.Lines())
 	add("Rows used", c.Used)
 	add("Blank lines", c.Blank)
 	add("Headings", c.Headings)
 	add("Bad rows", c.Bad)
+	c.Totals.Report(stderr, o.ValueCount(), "read")
+	if o.Where != nil {
+		add("Rows left out", c.LeftOut)
+	}
 	if c.Continued > 0 {
 		add("Further lines of quoted cells", c.Continued)
 	}

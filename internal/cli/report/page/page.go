@@ -3,28 +3,29 @@ package page
 
 import (
 	"bytes"
-	"cmp"
-	_ "embed"
+	"embed"
+	"encoding/json"
 	"fmt"
 	"html/template"
 	"io"
-	"slices"
 
 	"github.com/dustin/go-humanize"
 
 	"keyroute/internal/engine/record"
 	"keyroute/internal/hadoop/counter"
+	"keyroute/internal/text/decimal"
 	"keyroute/internal/text/quote"
 )
 
-//go:embed page.html
-var source string
+//go:embed *.html
+var templates embed.FS
 
 // A page shows only the top of a long list. The report in JSON has it all.
 const (
 	shownTasks    = 5
 	shownReducers = 20
 	shownGroups   = 100
+	shownInputs   = 1000
 )
 
 // IsPage reports whether a file that starts so is a page that Write wrote.
@@ -34,15 +35,15 @@ func IsPage(start []byte) bool {
 
 // Write writes the page. It reads one job's record at a time.
 func Write(out io.Writer, script *record.Script) error {
-	page, err := template.New("page").Funcs(template.FuncMap{
+	page, err := template.New("page.html").Funcs(template.FuncMap{
 		"text":    quote.Lines,
 		"command": func(words []string) string { return quote.Command(words...) },
 		"count":   humanize.Comma,
-		"amount":  humanize.Commaf,
+		"grouped": func(n json.Number) string { return decimal.WithCommas(string(n)) },
 		"bytes":   func(n int64) string { return humanize.Bytes(uint64(n)) },
 		"seconds": seconds,
 		"percent": func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) },
-	}).Parse(source)
+	}).ParseFS(templates, "*.html")
 	if err != nil {
 		return err
 	}
@@ -107,9 +108,3 @@ type jobDetails struct {
 }
 
 func (j jobDetails) Counters() []record.CounterGroup { return j.CounterGroups(counter.Framework) }
-
-func (j jobDetails) LargestGroups() []record.Group {
-	groups := slices.Clone(j.Groups)
-	slices.SortStableFunc(groups, func(a, b record.Group) int { return cmp.Compare(b.Traffic, a.Traffic) })
-	return groups[:min(len(groups), shownGroups)]
-}

@@ -1,0 +1,127 @@
+package rows
+
+import (
+	"errors"
+	"strings"
+
+	"keyroute/internal/text/csv"
+)
+
+// Condition keeps the rows whose cell in a column is one of some texts, or is none of them.
+type Condition struct {
+	Column    Column
+	Texts     []string
+	IsNegated bool
+}
+
+// ParseCondition reads COL=A,B or COL!=A,B. The list is CSV, so a text in quotes may hold a comma.
+func ParseCondition(text string) (c Condition, err error) {
+	name, list, found := strings.Cut(text, "=")
+	name, c.IsNegated = strings.CutSuffix(name, "!")
+	cells, closed := new(csv.Cells).Cut([]byte(list), ",")
+	isComparison := strings.HasSuffix(name, "<") || strings.HasSuffix(name, ">") || strings.HasPrefix(list, "=")
+	if !found || !closed || isComparison {
+		return c, errors.New("give COL=A,B or COL!=A,B, as in apn!=ims; other tests are for awk or SQL")
+	}
+	for _, cell := range cells {
+		c.Texts = append(c.Texts, string(cell))
+	}
+	c.Column, err = ParseColumn(name)
+	return c, err
+}
+
+func (c *Condition) keeps(cell []byte) bool {
+	for _, text := range c.Texts {
+		if string(cell) == text {
+			return !c.IsNegated
+		}
+	}
+	return c.IsNegated
+}
+
+func (o *Options) testedColumns() (columns []Column) {
+	for _, condition := range o.Where {
+		columns = append(columns, condition.Column)
+	}
+	return columns
+}
+
+// isLeftOut reports whether a condition fails on a cell that a line has. Its other cells do not matter.
+func (r *rowReader) isLeftOut(line []byte) bool {
+	if len(r.layout.tests) == 0 || r.cut(line) != nil {
+		return false
+	}
+	for i, column := range r.layout.tests {
+		if index, ok := position(column, len(r.cells)); ok && !r.Where[i].keeps(r.cells[index]) {
+			return true
+		}
+	}
+	return false
+}
+
+// findLeftOut notes the lines that a condition fails on. Those that may be no rows are marked to fall back.
+func (p *fastPath) findLeftOut(tests []int) {
+	p.isLeftOut = append(p.isLeftOut[:0], make([]bool, len(p.ends))...)
+	for i, column := range tests {
+		condition, least := &p.rules.Where[i], int32(max(column, -column, 2))
+		for line, span := range p.column(column) {
+			cell := p.textOf(span)
+			if !hasPlainEdges(cell) {
+				cell = p.clean(span)
+			}
+			hasColumn := p.ends[line]-p.firsts[line] >= least
+			if !hasColumn || len(cell) > 0 && cell[0] == byteOrderMark {
+				p.markFallback(line)
+			}
+			p.isLeftOut[line] = !condition.keeps(cell) || p.isLeftOut[line]
+		}
+	}
+	for line, first := range p.firsts {
+		if !isDigit(p.text[p.starts[first]+1]) && p.isLeftOut[line] && !p.isSurelyRow(line) || p.fallback[line] {
+			p.isLeftOut[line] = false
+			p.markFallback(line)
+		}
+	}
+}
+
+// isSurelyRow reports whether a line has a cell that starts with a digit, and so is no header, and is no comment either.
+func (p *fastPath) isSurelyRow(line int) bool {
+	first := p.firsts[line]
+	if start := p.text[p.starts[first]+1]; start == '#' || start == byteOrderMark {
+		return false
+	}
+	for cell := first; cell < p.ends[line]; cell++ {
+		start := p.text[p.starts[cell]+1:]
+		if isDigit(start[0]) || start[0] == '"' && isDigit(start[1]) {
+			return true
+		}
+	}
+	return false
+}
+
+// dropLeftOut takes those lines out of the grid, so that their other cells are never read.
+// It stores every line, and keeps it by moving on, since a branch would often mispredict.
+func (p *fastPath) dropLeftOut() {
+	count := len(p.ends)
+	p.keptCells = resize(p.keptCells, 2*count)
+	p.keptLines = resize(p.keptLines, count)
+	firsts, ends, kept := p.keptCells[:count], p.keptCells[count:], 0
+	for line, isLeftOut := range p.isLeftOut {
+		firsts[kept], ends[kept] = p.firsts[line], p.ends[line]
+		p.fallback[kept], p.keptLines[kept] = p.fallback[line], line
+		if !isLeftOut {
+			kept++
+		}
+	}
+	p.firsts, p.ends, p.fallback = firsts[:kept], ends[:kept], p.fallback[:kept]
+}
+
+// lineOf returns which line of the index a row of the batch is.
+func (p *fastPath) lineOf(row int) int {
+	if len(p.rules.layout.tests) == 0 {
+		return row
+	}
+	return p.keptLines[row]
+}
+
+const byteOrderMark = 0xef // its first byte
