@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -95,6 +96,7 @@ func runTraffic(c *urfave.Context, job *inprocess.Job) (err error) {
 }
 
 func sumTraffic(ctx context.Context, c *urfave.Context, job *inprocess.Job, ran *record.Job) (err error) {
+	debug.SetGCPercent(300) // the sums are off the heap, and each collection of the rest stalls a worker
 	tuneCollector(job.Resources)
 	job.Timeline.Job = ran
 	display := report.NewDisplay(ctx, c.Bool("quiet"))

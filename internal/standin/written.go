@@ -37,24 +37,23 @@ func stampOf(path string, isLocal bool) (stamp, error) {
 
 // NoteEarlier remembers the files in HDFS, and those at the paths that the script is to write, which may be local.
 func (s *Script) NoteEarlier(ctx context.Context, names []string) {
-	note := func(_ string, found stamp) error {
-		s.earlier[found] = true
-		return nil
-	}
 	if len(names) > 0 && s.Folder != "" {
 		_ = filepath.WalkDir(s.Folder, func(path string, _ fs.DirEntry, _ error) error { // what cannot be read cannot pass
 			if path == s.namespace.Reserved(recordsFolder) {
 				return fs.SkipDir
 			}
 			if found, err := stampOf(path, false); err == nil {
-				_ = note(path, found)
+				s.earlier[found] = true
 			}
 			return ctx.Err()
 		})
 	}
 	for _, name := range names {
 		if p, err := s.namespace.Path(name); err == nil && p.Exists() { // Written reports a path that is bad
-			_ = eachStamp(ctx, p.OnDisk(), p.Local, note)
+			_ = eachStamp(ctx, p.OnDisk(), p.Local, func(_ string, found stamp) error {
+				s.earlier[found] = true
+				return nil
+			})
 		}
 	}
 }

@@ -70,7 +70,7 @@ func (p *process) readStderr() error {
 		// What comes after the exit is no sign of life, or a heartbeat left running would keep its task waiting.
 		if p.exited.Load() {
 			sinceExit += len(line)
-		} else {
+		} else if !p.active.Load() {
 			p.active.Store(true)
 		}
 		if len(carried) > 0 {

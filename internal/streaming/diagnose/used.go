@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"keyroute/internal/disk/fspath"
 	"keyroute/internal/disk/inuse"
 	"keyroute/internal/hadoop/program"
 )
@@ -49,10 +50,10 @@ func pythonModules(words []string) (files []string) {
 		}
 		path := "."
 		for part := range strings.SplitSeq(module, ".") {
-			path = filepath.Join(path, part)
-			files = append(files, filepath.Join(path, "__init__.py"))
+			path = fspath.Join(path, part)
+			files = append(files, fspath.Join(path, "__init__.py"))
 		}
-		files = append(files, path+".py", filepath.Join(path, "__main__.py"))
+		files = append(files, path+".py", fspath.Join(path, "__main__.py"))
 	}
 	return files
 }

@@ -47,7 +47,7 @@ var sparingRuns = []struct {
 		"in logs logs/a logs/empty map.sh config.json empty.json lib lib/words.json lib/empty.py archive.tar conf.xml",
 	},
 	{
-		"localrun %s -input in -output out -mapper 'awk -f script.awk' -combiner 'sh -c \"./combine.sh; sh empty.sh\" -m module' -reducer on-path",
+		"localrun %s -input in -output out -mapper 'awk -f script.awk' -combiner 'sh -c \"./combine.sh; sh empty.sh; : python3 -um module\"' -reducer on-path",
 		[]string{"-report ", "-update -expect "},
 		"script.awk module.py combine.sh empty.sh bin bin/on-path",
 	},

@@ -25,7 +25,7 @@ func TestOnlySecretsAreHidden(t *testing.T) {
 		"TOKENIZER=words|PASSWORD_FILE=/etc/secrets":     "TOKENIZER=words|PASSWORD_FILE=/etc/secrets",
 		"DB_PASSWORD_PROFILE=abc|SAS_HOME=/opt/sas":      "DB_PASSWORD_PROFILE=#|SAS_HOME=/opt/sas",
 		"http://[::1]:80,bob@x|http://a:80?e=b@c":        "http://[::1]:80,bob@x|http://a:80?e=b@c",
-		"pg://u:1234,rest@h":                             "pg://u:<redacted>@h",
+		"pg://u:1234,rest@h":                             "pg://u:#@h",
 		"use.token=true|compress=true":                   "use.token=true|compress=true",
 	} {
 		words := strings.Split(command, "|")

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"sync"
 
 	"keyroute/internal/engine/input"
 	"keyroute/internal/hadoop/codec"
@@ -82,12 +83,17 @@ func (j *Job) moveToRecords(ctx context.Context, pieces []input.Split, separator
 	return moved, err
 }
 
+var searchBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
 // findRecordStart returns the offset of a line, in or soon after a piece, that is in no quoted cell. It returns 0 if it finds none.
 func findRecordStart(ctx context.Context, piece input.Split, separator byte) (offset int64, err error) {
 	const step, mostRead = lines.MaxJoined + 8<<10, 8 * lines.MaxJoined
 	piece.Length = min(mostRead, piece.Size-piece.Start)
 	err = piece.Read(ctx, nil, func(text *input.Text) error {
-		seen := bytes.NewBuffer(make([]byte, 0, step+bytes.MinRead))
+		seen := searchBuffers.Get().(*bytes.Buffer)
+		defer searchBuffers.Put(seen)
+		seen.Reset()
+		seen.Grow(step + bytes.MinRead)
 		for {
 			n, err := seen.ReadFrom(io.LimitReader(text, step))
 			wholeLines := seen.Bytes()[:bytes.LastIndexByte(seen.Bytes(), '\n')+1]

@@ -10,13 +10,14 @@ func isRefused(texts map[string]string) bool {
 	return folder.RefuseCopies() != nil
 }
 
-func TestACopyHasItsLogsNameWithSomethingAdded(t *testing.T) {
+func TestACopyHasItsLogsNameWithSomethingChanged(t *testing.T) {
 	for want, names := range map[bool][]string{
 		true: {
 			"a.log.gz", "a.log.BZ2", "a.log.bak", "a.log~", "a.log.~2~", "a.log._COPYING_", "a.log.gz.tmp", "a.log.bak.gz",
 			"a.log.part", "a.log.crdownload", "a (1).log", "a(2).log.gz", "a - Copy.log", "a_old.log", "Copy of a.log", "a副本.log",
+			"a.bak", "a.txt.gz",
 		},
-		false: {"a.log.1", "a.log.2.gz", "a.log-2026-03-01.gz", "a-2.log", "ab.log", "b.log", "a.logs", "data.log", "a.txt"},
+		false: {"a.log.1", "a.log.2.gz", "a.log-2026-03-01.gz", "a-2.log", "ab.log", "b.log", "a.1", "data.log", "a-2.txt"},
 	} {
 		for _, name := range names {
 			if got := isRefused(map[string]string{"a.log": "1\n2\n", name: "1\n2\n"}); got != want {

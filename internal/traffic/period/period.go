@@ -47,7 +47,9 @@ type Clock struct {
 	lastPeriod Period
 	joined     []byte
 
-	monthStart, monthEnd Period // of the last month
+	// The last period lasts from localStart for localLength seconds, on the local clock.
+	last                    Period
+	localStart, localLength int64
 
 	labels [labelCacheSize]label
 }
@@ -112,24 +114,24 @@ func (c *Clock) ofInstant(seconds int64) Period {
 
 // ofLocal returns the period of some seconds since 1970-01-01T00 on the local clock.
 func (c *Clock) ofLocal(seconds int64) Period {
-	// Division rounds towards zero, so the count starts early enough to be positive in any zone.
-	const earlyHours = 2 * hoursPerDay
-	hour := uint64(seconds+earlyHours*secondsPerHour) / secondsPerHour
-	if c.unit == Hour {
-		return Period(hour) - earlyHours
+	if uint64(seconds-c.localStart) >= uint64(c.localLength) {
+		c.findPeriod(seconds)
 	}
-	day := Period(hour-hour%hoursPerDay) - earlyHours
-	if c.unit == Day {
-		return day
-	}
-	if day < c.monthStart || day >= c.monthEnd {
-		c.findMonth(day)
-	}
-	return c.monthStart
+	return c.last
 }
 
-func (c *Clock) findMonth(day Period) {
-	year, month, dayOfMonth := time.Unix(int64(day)*secondsPerHour, 0).UTC().Date()
-	c.monthStart = day - Period((dayOfMonth-1)*hoursPerDay)
-	c.monthEnd = c.monthStart + Period(daysIn(year, int(month))*hoursPerDay)
+func (c *Clock) findPeriod(seconds int64) {
+	// Division rounds towards zero, so the count starts early enough to be positive in any zone.
+	const earlyHours = 2 * hoursPerDay
+	hour, hours := uint64(seconds+earlyHours*secondsPerHour)/secondsPerHour, 1
+	if c.unit != Hour {
+		hour, hours = hour-hour%hoursPerDay, hoursPerDay
+	}
+	c.last = Period(hour) - earlyHours
+	if c.unit == Month {
+		year, month, day := time.Unix(int64(c.last)*secondsPerHour, 0).UTC().Date()
+		c.last -= Period((day - 1) * hoursPerDay)
+		hours *= daysIn(year, int(month))
+	}
+	c.localStart, c.localLength = int64(c.last)*secondsPerHour, int64(hours*secondsPerHour)
 }

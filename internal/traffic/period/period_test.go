@@ -39,13 +39,13 @@ func TestSpellings(t *testing.T) {
 		errNotATime.Error():  {"", "17", "2024", "13800000001", "2023-02-29 08:00", "2024-13-01 08:00", "2024-03-01 24:00", "2024-03-01 08:60:00", "2024-03-0: 08:00:00", "2024-03-01 08:00 CST", "-1709251200"},
 	} {
 		for _, cell := range cells {
-			if got := describe(NewClock(Hour, Reading{Zone: shanghai, Format: nil}), cell); got != want {
+			if got := describe(NewClock(Hour, Reading{Zone: shanghai}), cell); got != want {
 				t.Errorf("%q: got %s, want %s", cell, got, want)
 			}
 		}
 	}
 	for cell, want := range map[string]string{"1709251200": ErrNoZone.Error(), "2024-02-29T23:00:00-05:00": "2024-02-29", "20240301": "2024-03-01"} {
-		if got := describe(NewClock(Day, Reading{Zone: nil, Format: nil}), cell); got != want {
+		if got := describe(NewClock(Day, Reading{Zone: nil}), cell); got != want {
 			t.Errorf("%q without a zone: got %s, want %s", cell, got, want)
 		}
 	}
@@ -56,7 +56,7 @@ func TestEpochsAgreeWithTheTimePackage(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		name := rapid.SampledFrom([]string{"UTC", "America/New_York", "America/Sao_Paulo", "Australia/Lord_Howe", "Asia/Kathmandu", "Pacific/Apia"}).Draw(t, "zone")
 		zone, _ := LoadZone(name)
-		days, hours := NewClock(Day, Reading{Zone: zone, Format: nil}), NewClock(Hour, Reading{Zone: zone, Format: nil})
+		days, hours := NewClock(Day, Reading{Zone: zone}), NewClock(Hour, Reading{Zone: zone})
 		for range 20 {
 			near := time.Unix(rapid.Int64Range(2e8, 4e9).Draw(t, "time"), 0).In(zone)
 			if _, change := near.ZoneBounds(); !change.IsZero() {
@@ -74,7 +74,7 @@ func TestEpochsAgreeWithTheTimePackage(t *testing.T) {
 }
 
 func TestDatesAgreeWithTheTimePackage(t *testing.T) {
-	clock := NewClock(Hour, Reading{Zone: nil, Format: nil})
+	clock := NewClock(Hour, Reading{Zone: nil})
 	for at := time.Unix(0, 0).UTC(); at.Year() < 2500; at = at.Add(23 * time.Hour) {
 		if got := describe(clock, at.Format(time.DateTime)); got != at.Format("2006-01-02T15") {
 			t.Fatalf("%s: got %s", at, got)
@@ -116,7 +116,7 @@ func TestFormats(t *testing.T) {
 }
 
 func TestOrdinaryTimesAllocateNothing(t *testing.T) {
-	clock := NewClock(Day, Reading{Zone: time.UTC, Format: nil})
+	clock := NewClock(Day, Reading{Zone: time.UTC})
 	for _, cell := range [][]byte{[]byte("1709251200000"), []byte("1 Mar 2024"), []byte("2024-03-01T08:00:00+08:00")} {
 		if n := testing.AllocsPerRun(10, func() { p, _ := clock.Parse(cell); clock.Label(p) }); n > 0 {
 			t.Errorf("%s: %v allocations", cell, n)
@@ -128,9 +128,33 @@ func FuzzParse(f *testing.F) {
 	f.Add("2024-03-01T08:00:00.5+08:00")
 	f.Add("1709251200")
 	f.Fuzz(func(t *testing.T, cell string) {
-		got := describe(NewClock(Day, Reading{Zone: time.UTC, Format: nil}), cell)
+		got := describe(NewClock(Day, Reading{Zone: time.UTC}), cell)
 		if want, err := time.Parse(time.RFC3339, cell); err == nil && !strings.HasPrefix(got, "is not") && got != want.UTC().Format(time.DateOnly) {
 			t.Errorf("got %s, want %s", got, want.UTC())
+		}
+	})
+}
+
+func TestTimesOfASourceZoneAgreeWithTheTimePackage(t *testing.T) {
+	zones := rapid.SampledFrom([]string{"UTC", "America/New_York", "Australia/Lord_Howe", "Asia/Kathmandu", "Europe/Berlin"})
+	rapid.Check(t, func(t *rapid.T) {
+		source, _ := LoadZone(zones.Draw(t, "source"))
+		zone, _ := LoadZone(zones.Draw(t, "zone"))
+		reading := Reading{Zone: zone, SourceZone: source}
+		hours, months := NewClock(Hour, reading), NewClock(Month, reading)
+		for range 20 {
+			near := time.Unix(rapid.Int64Range(6e8, 4e9).Draw(t, "time"), 0).In(source)
+			_, change := near.ZoneBounds()
+			instants := []time.Time{near.Truncate(24 * time.Hour).Add(12 * time.Hour)}
+			if !change.IsZero() { // the last second before a change is the first of any two that clocks show alike
+				instants = append(instants, change.Add(-time.Second), change.Add(time.Hour))
+			}
+			for _, instant := range instants {
+				cell, want := instant.Format(time.DateTime), instant.In(zone).Format("2006-01-02T15")
+				if hour, month := describe(hours, cell), describe(months, cell); hour != want || month != want[:7] {
+					t.Fatalf("%s: got %s and %s, want %s", cell, hour, month, want)
+				}
+			}
 		}
 	})
 }

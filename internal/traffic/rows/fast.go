@@ -84,30 +84,30 @@ func (p *fastPath) read(index *lines.Index, separator string, b *batch) (fallbac
 // bare takes off what an export puts around every number of a column: a space, quotes, or .0.
 // That only spares the cells a turn through the rules, so the first decides whether it is worth doing.
 func (p *fastPath) bare(spans []decimal.Span) []decimal.Span {
-	if bareNumber(p.text, spans[0]) == spans[0] {
+	p.bareSpans = resize(p.bareSpans, len(spans))
+	if bareNumbers(p.text, spans[:1], p.bareSpans); p.bareSpans[0] == spans[0] {
 		return spans
 	}
-	p.bareSpans = resize(p.bareSpans, len(spans))
-	text, bare := p.text, p.bareSpans[:len(spans)]
-	for line, span := range spans {
-		bare[line] = bareNumber(text, span)
-	}
-	return bare
+	bareNumbers(p.text, spans, p.bareSpans)
+	return p.bareSpans
 }
 
-func bareNumber(text []byte, span decimal.Span) decimal.Span {
-	start, end := span.At, span.At+span.Len
-	if start < end && text[start] == ' ' {
-		start++
+func bareNumbers(text []byte, spans, bare []decimal.Span) {
+	bare = bare[:len(spans)]
+	for line, span := range spans {
+		start, end := span.At, span.At+span.Len
+		if start < end && text[start] == ' ' {
+			start++
+		}
+		if text[start] == '"' && end-start > 2 && text[end-1] == '"' {
+			start, end = start+1, end-1
+		}
+		// The length is tested last, since it varies from row to row and would mispredict.
+		if end > 2 && text[end-2] == '.' && text[end-1] == '0' && end-start > 2 {
+			end -= 2
+		}
+		bare[line] = decimal.Span{At: start, Len: end - start}
 	}
-	if text[start] == '"' && end-start > 2 && text[end-1] == '"' {
-		start, end = start+1, end-1
-	}
-	// The length is tested last, since it varies from row to row and would mispredict.
-	if end > 2 && text[end-2] == '.' && text[end-1] == '0' && end-start > 2 {
-		end -= 2
-	}
-	return decimal.Span{At: start, Len: end - start}
 }
 
 func (p *fastPath) readValues(column int, values []uint64) {
@@ -148,7 +148,11 @@ func (p *fastPath) readPhones(column int, phones []decimal.Key) {
 			continue
 		}
 		if !phone.IsNormal(number) {
-			number = phone.Parse(p.clean(spans[line]))
+			cell := p.textOf(spans[line])
+			if !hasPlainEdges(cell) {
+				cell = p.clean(spans[line])
+			}
+			number = phone.Parse(cell)
 			phones[line] = number
 		}
 		if number == 0 {

@@ -23,6 +23,9 @@ func (p *fastPath) checkShapes(l *Layout) {
 
 // checkRange marks the lines with too few cells or too many. Empty cells at the end may bring them to mostPadded.
 func (p *fastPath) checkRange(least, most, mostPadded int) {
+	if p.allWithin(least, most) {
+		return
+	}
 	for line, end := range p.ends {
 		first := p.firsts[line]
 		if width := int(end - first); width < least || width > most && (width > mostPadded || int(p.lastText(first, end)-first) > most) {
@@ -31,12 +34,23 @@ func (p *fastPath) checkRange(least, most, mostPadded int) {
 	}
 }
 
+// allWithin reports whether every line has from least to most cells. It has no branch to wait for.
+func (p *fastPath) allWithin(least, most int) bool {
+	firsts, outside := p.firsts[:len(p.ends)], 0
+	for line, end := range p.ends {
+		width := int(end - firsts[line])
+		outside |= (width - least) | (most - width)
+	}
+	return outside >= 0
+}
+
 // allFull reports whether every line has eleven cells, of which the last is not blank.
 func (p *fastPath) allFull() bool {
-	want := int32(0)
+	text, starts, want := p.text, p.starts, int32(0)
 	for _, end := range p.ends {
 		want += fullWidth
-		if end != want || !p.startsWithText(end-1) {
+		// An empty last cell has the line's end for its first byte.
+		if end != want || text[starts[want-1]+1] <= '"' && !p.startsWithText(end-1) {
 			return false
 		}
 	}

@@ -34,8 +34,8 @@ func (p *fastPath) checkDirectives(l *Layout) {
 	if !l.hasFieldsHeader() && (!p.rules.TextKey || p.separator != csv.Spaces) {
 		return
 	}
-	for line, first := range p.firsts {
-		if c := p.text[p.span(first).At]; c == '#' || c == lines.BOM[0] {
+	for line, span := range p.column(1) {
+		if c := p.text[span.At]; c == '#' || c == byteOrderMark {
 			p.markFallback(line)
 		}
 	}

@@ -1,6 +1,7 @@
 package rows
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -130,9 +131,23 @@ var optionSets = []Options{
 	{Keys: numbered(2, 3), Count: true}, {Keys: numbered(3, 2), TextKey: true}, {Per: period.Hour, Zone: time.UTC},
 	{Nulls: []string{"", "5", "a b"}}, {Values: numbered(-2), Nulls: []string{"5.0"}}, {Keys: numbered(3), TextKey: true, Separator: ", "},
 	{Keys: numbered(3), TextKey: true, Encoding: unicode.UTF8}, {Header: "a,phone,b,up,down"},
+	{Decimals: 2}, {Decimals: 18, Values: numbered(-2)}, {Header: "#Fields: a phone up down status"},
+	{Where: []Condition{{Column: Column{Number: -1}, Texts: []string{"200", "a,b"}}}},
+	{Keys: numbered(2), Values: numbered(-2), Where: []Condition{{Column: Column{Number: 3}, Texts: []string{"5", ""}, IsNegated: true}}},
 }
 
-// checkScanner compares a Scanner with the row rules applied to one line at a time,
+func records(text, separator string) (all [][]byte) {
+	for rest := lines.Normalize([]byte(text)); len(rest) > 0; {
+		length := bytes.IndexByte(rest, '\n') + 1
+		if csv.AllowsQuotes(separator) {
+			length, _ = lines.JoinRecord(rest, separator[0])
+		}
+		all, rest = append(all, rest[:length-1]), rest[length:]
+	}
+	return all
+}
+
+// checkScanner compares a Scanner with the row rules applied to one record at a time,
 // in the layout that it chooses and in that of a header.
 func checkScanner(t rapid.TB, options Options, text string) {
 	options.Tolerance.Skip = true
@@ -145,8 +160,9 @@ func checkScanner(t rapid.TB, options Options, text string) {
 		var wantBlank int64
 		r := newRowReader(&options)
 		r.layout = layout
-		for line := range lines.All(lines.Normalize([]byte(text))) {
-			if verdict, _ := r.read(line); verdict == used {
+		for _, line := range records(text, layout.separator) {
+			isLeftOut := r.isLeftOut(line)
+			if verdict, _ := r.read(line); verdict == used && !isLeftOut {
 				want = append(want, describe(r, line))
 			} else if verdict == blank {
 				wantBlank++
@@ -168,7 +184,7 @@ func checkScanner(t rapid.TB, options Options, text string) {
 func TestScannerFollowsTheRules(t *testing.T) {
 	odd := rapid.SampledFrom([]string{"", " ", "\ufeff", "8613700001033", "008613700001033", "123456", "~@AAAA", "a b", " 5", "5 ", "5.0", `"5"`, `"a,b"`,
 		";", "\t", ",", "1:", "1/", "123456789", "1234567890123456", "12345678901234567", "299", "0200", "80000001", "138-0000-1931", "200", "826",
-		"2024-03-01 08:00", "01700000000", "a\x01b", "013700001033",
+		"2024-03-01 08:00", "01700000000", "a\x01b", "013700001033", "#Version:", "#5", "0.5", "1.25", "1.255", "5.", ".5", "1.2.3", "9.223372036854775808",
 		`"`, `""`, `" "`, `a"b`, `"a""b"`, ` "5" `, `"5"5`, "\ufeff\"a,b\"", "\ufffd", "'5", "+447700900123", "1064800001234", "13800000001", "|"})
 	rapid.Check(t, func(t *rapid.T) {
 		var text strings.Builder

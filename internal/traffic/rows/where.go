@@ -76,8 +76,8 @@ func (p *fastPath) findLeftOut(tests []int) {
 			p.isLeftOut[line] = !condition.keeps(cell) || p.isLeftOut[line]
 		}
 	}
-	for line, first := range p.firsts {
-		if !isDigit(p.text[p.starts[first]+1]) && p.isLeftOut[line] && !p.isSurelyRow(line) || p.fallback[line] {
+	for line, span := range p.column(1) {
+		if p.fallback[line] || !isDigit(p.text[span.At]) && p.isLeftOut[line] && !p.isSurelyRow(line) {
 			p.isLeftOut[line] = false
 			p.markFallback(line)
 		}
