@@ -48,7 +48,7 @@ func execCommand() *urfave.Command {
 			&urfave.StringSliceFlag{Name: "expect", KeepSpace: true, Usage: "at the end, compare a path that COMMAND has written with a local file or folder, as `PATH=GOLDEN`"},
 		}, expectFlags(&expect), []urfave.Flag{
 			&urfave.BoolFlag{Name: "check", Destination: &script.Check, DisableDefaultText: true, Usage: "run each job again in the other ways that a cluster may, and fail at the end if a result changes"},
-			&urfave.StringSliceFlag{Name: "allow", Usage: "waive the part `NAME` of --check: " + strings.Join(check.Waivers, ", ")},
+			&urfave.StringSliceFlag{Name: "allow", Usage: "waive the part `NAME` of --check, or as NAME:OUTPUT for one job: " + strings.Join(check.Waivers, ", ")},
 			reportFlag(),
 			&urfave.StringFlag{Name: "replay", Destination: &script.Replay, Usage: "run only the task `ATTEMPT` of the job that COMMAND is; a failure prints the whole line"},
 		}, resourceFlags(&script.Resources)),
@@ -186,8 +186,13 @@ func readExecFlags(c *urfave.Context, script *standin.Script) error {
 	}
 	script.Command, script.Allow = c.Args().Slice(), allowedWaivers(c)
 	script.MountOptions = c.StringSlice("mount")
-	_, err := check.NewCluster(script.Allow)
-	return err
+	for _, waiver := range script.Allow {
+		name, _, _ := strings.Cut(waiver, ":")
+		if _, err := check.NewCluster([]string{name}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // markCommand puts -- before COMMAND in the words of localrun exec, so that COMMAND keeps its own options.

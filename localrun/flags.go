@@ -40,13 +40,14 @@ func reportFlag() urfave.Flag {
 func expectFlags(expect *check.Expect) []urfave.Flag {
 	return []urfave.Flag{
 		&urfave.BoolFlag{Name: "unordered", Destination: &expect.Unordered, DisableDefaultText: true, Usage: "let -expect compare a folder by its lines, in any order"},
+		&urfave.GenericFlag{Name: "tolerance", Value: &expect.Tolerance, DefaultText: "none", Usage: "let -expect pass fractions that differ by up to `SHARE` of their size, such as 1e-6"},
 		&urfave.BoolFlag{Name: "update", Destination: &expect.Updates, DisableDefaultText: true, Usage: "let -expect write the golden files, where they differ"},
 	}
 }
 
 // checkTestFlags refuses a flag that only changes another, which is not given.
 func checkTestFlags(c *urfave.Context, dashes string) error {
-	for _, pair := range [][2]string{{"unordered", "expect"}, {"update", "expect"}, {"allow", "check"}} {
+	for _, pair := range [][2]string{{"unordered", "expect"}, {"tolerance", "expect"}, {"update", "expect"}, {"allow", "check"}} {
 		if c.IsSet(pair[0]) && !c.IsSet(pair[1]) {
 			return process.Usagef("%s does nothing without %s", dashes+pair[0], dashes+pair[1])
 		}

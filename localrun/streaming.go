@@ -42,7 +42,7 @@ func (s *streamingCommand) flags() []urfave.Flag {
 		&urfave.BoolFlag{Name: "check", Destination: &s.check, DisableDefaultText: true, Usage: "run again in the other ways that a cluster may, and fail if the result changes; -output is then optional"},
 		&urfave.StringSliceFlag{Name: "allow", Usage: "waive the part `NAME` of -check: " + strings.Join(check.Waivers, ", ")},
 		reportFlag(),
-		&urfave.BoolFlag{Name: "keep", Destination: &s.request.Keep, DisableDefaultText: true, Usage: "keep each map task's output and each reducer's input, in a folder under TMPDIR"},
+		&urfave.BoolFlag{Name: "keep", Destination: &s.request.Keep, DisableDefaultText: true, Usage: "keep each map task's output, each reducer's input and the files that tasks leave, in a folder under TMPDIR"},
 		&urfave.StringFlag{Name: "replay", Destination: &s.replay, Usage: "run only the task `ATTEMPT`, to stdout, and find the record that it fails on; a failure prints the id"},
 	})
 }

@@ -62,3 +62,14 @@ func ExitBy(s os.Signal) {
 	}
 	os.Exit(128 + int(number))
 }
+
+// InForeground reports whether this process gets the signals of a terminal's keys.
+func InForeground() bool {
+	terminal, err := os.Open("/dev/tty")
+	if err != nil {
+		return false
+	}
+	defer terminal.Close()
+	group, err := unix.IoctlGetInt(int(terminal.Fd()), unix.TIOCGPGRP)
+	return err == nil && group == syscall.Getpgrp()
+}

@@ -17,8 +17,6 @@ import (
 	"syscall"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"keyroute/internal/disk/inuse"
 	"keyroute/internal/disk/scratch"
 	"keyroute/internal/engine/record"
@@ -158,7 +156,7 @@ func run(command []string, home home, jobs roster, signals <-chan os.Signal) (st
 func forward(signals <-chan os.Signal, child *os.Process, jobs roster, stopped *atomic.Bool) {
 	for s := range signals {
 		// The terminal has sent Ctrl-C and Ctrl-\ to the child too, and a second one could cut its clean-up short.
-		fromKeyboard := (s == syscall.SIGINT || s == syscall.SIGQUIT) && inForeground()
+		fromKeyboard := (s == syscall.SIGINT || s == syscall.SIGQUIT) && process.InForeground()
 		if fromKeyboard {
 			continue
 		}
@@ -170,15 +168,4 @@ func forward(signals <-chan os.Signal, child *os.Process, jobs roster, stopped *
 			jobs.signal(s.(syscall.Signal), 0, 0)
 		}
 	}
-}
-
-// inForeground reports whether this process gets the signals of a terminal's keys.
-func inForeground() bool {
-	terminal, err := os.Open("/dev/tty")
-	if err != nil {
-		return false
-	}
-	defer terminal.Close()
-	group, err := unix.IoctlGetInt(int(terminal.Fd()), unix.TIOCGPGRP)
-	return err == nil && group == syscall.Getpgrp()
 }

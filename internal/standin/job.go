@@ -138,9 +138,11 @@ func (s *submission) run(id string, verdict *lenientCheck) error {
 	}
 	request.ID = id
 	if s.settings.Check {
-		if verdict.Test, err = check.NewCluster(s.settings.Allow); err != nil {
+		cluster, err := check.NewCluster(s.waivers())
+		if err != nil {
 			return err
 		}
+		cluster.Output, verdict.Test = s.job.Output, cluster
 		request.Tests = []streaming.Test{verdict}
 	}
 	err = streaming.Run(s.ctx, request)
@@ -148,6 +150,22 @@ func (s *submission) run(id string, verdict *lenientCheck) error {
 		return launchError{fmt.Errorf("Output directory %s already exists", s.paths.uri(exists.Path)), statusBadPath} //nolint:staticcheck // Hadoop's words
 	}
 	return err
+}
+
+// waivers returns the script's waivers that hold for this job: each NAME, and each NAME:OUTPUT with its output.
+func (s *submission) waivers() (names []string) {
+	place := func(output string) string {
+		if path, err := s.namespace.Path(output); err == nil {
+			return path.URI()
+		}
+		return output
+	}
+	for _, waiver := range s.settings.Allow {
+		if name, output, isForOne := strings.Cut(waiver, ":"); !isForOne || place(output) == place(s.job.Output) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // lenientCheck lets a job that fails its check publish, so that the script goes on to its other jobs.

@@ -1,8 +1,10 @@
 package streaming
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"strconv"
 	"time"
@@ -40,14 +42,37 @@ func (p *Plan) RunAlone(ctx context.Context, attempt string, out io.Writer, inve
 		return err
 	}
 	r := p.newRun(p.AsGiven(), Taps{})
+	if err := cmp.Or(r.startKeeping(), p.prepareDebugger()); err != nil {
+		return err
+	}
 	start := func() { r.stderr, r.investigate = p.Observer.TaskStderr, investigate }
-	return output.Write(ctx, "", func(folder *output.Folder) error {
+	err = output.Write(ctx, "", func(folder *output.Folder) error {
 		if isMap {
 			start()
 			return r.mapAlone(ctx, folder, number, out)
 		}
 		return r.reduceAlone(ctx, folder, number, out, start)
 	})
+	r.meter.tellFindings(p)
+	return p.blameOrder(ctx, err)
+}
+
+// blameOrder adds to the error of a reducer that succeeds if its values come in the order of the input.
+func (p *Plan) blameOrder(ctx context.Context, err error) error {
+	failed, ok := errors.AsType[*TaskError](err)
+	if !ok || failed.task.isMap() || failed.Failure.Status == 0 || failed.MachineFault || p.Stream() != "" {
+		return err
+	}
+	inOrder := p.AsGiven()
+	inOrder.InputOrder = true
+	errInOrder := output.Write(ctx, "", func(folder *output.Folder) error {
+		return p.newRun(inOrder, Taps{}).reduceAlone(ctx, folder, failed.task.Number, io.Discard, func() {})
+	})
+	if errInOrder != nil {
+		return err
+	}
+	return fmt.Errorf("%w\nthe reducer succeeds if the values of a key come in input order, which Hadoop does not keep: "+
+		"move what must come first into the key, or collect a key's values before using them", err)
 }
 
 // runAndInvestigate runs a command and saves what it is sent, so that one that fails early is searched quickly.

@@ -3,6 +3,7 @@ package streaming
 import (
 	"context"
 	"io"
+	"slices"
 
 	"keyroute/internal/engine/shuffle"
 	"keyroute/internal/streaming/child"
@@ -21,12 +22,12 @@ func (w *mapWorker) mapAndCombine(ctx context.Context, t *task) error {
 	for range w.run.CombinerPasses - 1 {
 		combined := w.run.newCombinerInput()
 		defer combined.Close()
-		if err := t.combine(ctx, sorted, combined, t.job.ReduceSeparator); err != nil {
+		if err := t.combine(ctx, sorted, combined, t.job.ReduceSeparator, io.Discard); err != nil {
 			return err
 		}
 		sorted = combined
 	}
-	return t.combine(ctx, sorted, w.runs, w.run.shuffleSeparator())
+	return t.combine(ctx, sorted, w.runs, w.run.shuffleSeparator(), t.localDisk())
 }
 
 func (r *run) newCombinerInput() *shuffle.Shuffle {
@@ -35,24 +36,38 @@ func (r *run) newCombinerInput() *shuffle.Shuffle {
 }
 
 // combine runs the combiner on each partition of from that has records. Its output goes
-// to the same partition of to, unsorted, with separator between each key and value.
-func (t *task) combine(ctx context.Context, from, to *shuffle.Shuffle, separator string) error {
-	writer := to.NewRun(t.run.splitOfTask[t.Number])
-	for partition, records := range from.Records() {
-		if records == 0 {
-			continue
+// to the same partition of to, unsorted, with separator between each key and value. disk gets a copy.
+func (t *task) combine(ctx context.Context, from, to *shuffle.Shuffle, separator string, disk io.Writer) error {
+	selections := []selection{allValues}
+	if t.run.CombinesUnevenly {
+		selections = []selection{firstValues, laterValues}
+	}
+	left := slices.Clone(from.Records())
+	for _, selected := range selections {
+		writer := to.NewRun(t.run.splitOfTask[t.Number])
+		for partition, records := range left {
+			if records == 0 {
+				continue
+			}
+			out := t.newCollector(t.job.ReduceCut, separator, func([]byte) int { return partition }, writer.Add)
+			err := from.Read(ctx, partition, nil, func(merge *shuffle.Merge) error {
+				in := t.run.newRecordReader(merge)
+				in.selected = selected
+				err := t.runCombiner(ctx, in, records, io.MultiWriter(disk, out))
+				left[partition] -= in.grouper.Groups
+				return err
+			})
+			if err != nil {
+				return err
+			}
+			t.run.count("Combine input records", records)
+			t.run.count("Combine output records", out.records)
 		}
-		out := t.newCollector(t.job.ReduceCut, separator, func([]byte) int { return partition }, writer.Add)
-		err := from.Read(ctx, partition, nil, func(in *shuffle.Merge) error {
-			return t.runCombiner(ctx, t.run.newRecordReader(in), records, out)
-		})
-		if err != nil {
+		if err := writer.Flush(); err != nil {
 			return err
 		}
-		t.run.count("Combine input records", records)
-		t.run.count("Combine output records", out.records)
 	}
-	return writer.Flush()
+	return nil
 }
 
 func (t *task) runCombiner(ctx context.Context, in *recordReader, records int64, out io.Writer) error {

@@ -1,6 +1,7 @@
 package streaming
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -54,8 +55,14 @@ func (t *task) runChild(ctx context.Context, command *jobconf.Command, feed chil
 	if words := t.run.Words[command]; words != nil {
 		process.Path, process.Args = words[0], words
 	}
+	if plan.HintIfStoppedForMemory != "" {
+		process.MemoryMiB, _ = t.containerMiB()
+	}
+	t.allowDebugger(&process)
+	out = t.watchForPrompt(command, out)
 	usage, err := process.Run(ctx, feed, func(stdout io.Reader) error { return copyLines(out, stdout) })
 	t.run.meter.addCommand(t, command, usage)
+	err = cmp.Or(err, t.keepFolder(command, folder))
 	if err != nil {
 		return t.explain(command, err, log)
 	}

@@ -26,6 +26,7 @@ type TaskError struct {
 	Failure      *child.Failure
 	Tail         []string // the last lines of its stderr
 
+	task    *task
 	message string
 	// path is the PATH that a replay needs to find the job's programs, or "" if any will do.
 	path string
@@ -75,6 +76,10 @@ func (t *task) explain(command *jobconf.Command, err error, log *stderrLog) erro
 		return fmt.Errorf("%s: the input sent nothing for %v (mapreduce.task.timeout): %s", t, t.job.Timeout, stalledCure)
 	}
 	message := []string{fmt.Sprintf("%s: %s %q %s", t, command.Role, command.Text, failure.What)}
+	if failure.OutOfMemory {
+		_, explanation := t.containerMiB()
+		message = append(message, explanation, plan.HintIfStoppedForMemory)
+	}
 	if len(unseen) > 0 {
 		message = append(message, "the end of its stderr:")
 	}
@@ -90,7 +95,7 @@ func (t *task) explain(command *jobconf.Command, err error, log *stderrLog) erro
 		message = append(message, hint)
 	}
 	return &TaskError{
-		Attempt: t.Attempt, path: plan.diagnosis.PathForReplay(), replayable: t.run.investigate == nil && plan.Stream() == "",
+		task: t, Attempt: t.Attempt, path: plan.diagnosis.PathForReplay(), replayable: t.run.investigate == nil && plan.Stream() == "" && !failure.OutOfMemory,
 		MachineFault: machineHint != "", Failure: failure, Tail: tail, message: strings.Join(message, "\n"),
 	}
 }

@@ -109,7 +109,11 @@ func (w *mapWorker) mapAndSort(ctx context.Context, t *task, runs *shuffle.Shuff
 	out.cutter = w.cutter
 	defer func() { w.cutter = out.cutter }()
 	out.cutter.KeyCut = t.mapOutputCut()
-	if err := t.runMapper(ctx, io.MultiWriter(w.echo, out)); err != nil {
+	disk := io.Discard
+	if runs == w.runs { // else Hadoop stores only the combiner's output
+		disk = t.localDisk()
+	}
+	if err := t.runMapper(ctx, io.MultiWriter(disk, w.echo, out)); err != nil {
 		return err
 	}
 	t.RecordsOut = out.records

@@ -1,14 +1,12 @@
 package streaming
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 	"sync"
 	"time"
 
 	"keyroute/internal/hadoop/jobconf"
-	"keyroute/internal/hadoop/property"
 	"keyroute/internal/process"
 	"keyroute/internal/streaming/child"
 )
@@ -29,6 +27,7 @@ const (
 	droppedOutput
 	replacedFile
 	tooMuchMemory
+	debuggerPrompt
 	mistakes
 )
 
@@ -57,6 +56,8 @@ func (m *meter) tellFindings(p *Plan) {
 			p.warnOfCluster(AboutMemory, found.first)
 		case mistake(kind) == replacedFile:
 			p.warnOfCluster(AboutSideFiles, found.first)
+		case mistake(kind) == debuggerPrompt:
+			p.Observer.ClusterWarning(found.first)
 		case found.count == 1:
 			p.Observer.Warning(found.first)
 		default:
@@ -65,17 +66,11 @@ func (m *meter) tellFindings(p *Plan) {
 	}
 }
 
-// defaultContainerMiB is the memory of a task's container in stock Hadoop.
-const defaultContainerMiB = 1024
-
 // addCommand records what one of a task's commands used.
 func (m *meter) addCommand(t *task, command *jobconf.Command, usage child.Usage) {
 	t.PeakBytes = max(t.PeakBytes, usage.PeakMemory)
-	propertyName := "mapreduce." + t.Kind + ".memory.mb"
-	limit := cmp.Or(property.Of(t.job.Properties).Count(propertyName), defaultContainerMiB)
-	if peak := usage.PeakMemory >> 20; peak > limit {
-		m.find(tooMuchMemory, "%s: the %s used %d MiB, and a cluster kills a task past %d MiB: keep less in memory, or raise %s",
-			t, command.Role, peak, limit, propertyName)
+	if limit, explanation := t.containerMiB(); usage.PeakMemory>>20 > limit {
+		m.find(tooMuchMemory, "%s: the %s used %d MiB, and %s", t, command.Role, usage.PeakMemory>>20, explanation)
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()

@@ -30,12 +30,22 @@ type Plan struct {
 	// ClusterWarnings are those that the Observer has had.
 	ClusterWarnings []ClusterWarning
 
+	// A Test may set these.
+
+	// BlamesOrder runs a reducer that has failed once more, to see if the order of values is the cause.
+	BlamesOrder bool
+	// HintIfStoppedForMemory, if it is set, has a task stopped once it passes its memory.mb.
+	HintIfStoppedForMemory string
+
 	request    Request
 	id         string // as in job_<id>
 	splits     []splits.Split
 	workspace  *workspace.Workspace
 	diagnosis  *diagnose.Job
 	warnOfWrap sync.Once
+
+	isReplay    bool
+	debuggerDir string // has the module for breakpoint(), if the replay has a terminal
 
 	// bypassesWrapper is set if reduce tasks do the work of their wrapper, and restored is what that includes.
 	bypassesWrapper bool

@@ -104,15 +104,25 @@ func (c *collector) wrap(line, key []byte) (record []byte, sortKeyLength int) {
 
 // recordReader reads the sorted records of a partition as lines.
 type recordReader struct {
-	merge   *shuffle.Merge
-	wrapped bool
-	grouper shuffle.Grouper
-	records int64
-	seeKey  func(key []byte) // if not nil, writeLines calls it with each distinct key
+	merge    *shuffle.Merge
+	wrapped  bool
+	grouper  shuffle.Grouper
+	records  int64
+	selected selection        // what writeLines writes
+	seeKey   func(key []byte) // if not nil, writeLines calls it with each distinct key
 
 	heavy      *heavyKeys // nil unless a reducer reads the records
 	groupStart int64      // how many records came before the current group
 }
+
+// selection is some of each key's values.
+type selection int
+
+const (
+	allValues selection = iota
+	firstValues
+	laterValues
+)
 
 func (r *run) newRecordReader(merge *shuffle.Merge) *recordReader {
 	reader := &recordReader{merge: merge, wrapped: r.wrapsRecords()}
@@ -142,7 +152,11 @@ func (r *recordReader) writeLines(out io.Writer) error {
 	block := buffer[:0]
 	for r.merge.Next() {
 		line, keyLength := r.line()
+		groups := r.grouper.Groups
 		r.count(line[:keyLength])
+		if r.selected != allValues && (r.grouper.Groups > groups) != (r.selected == firstValues) {
+			continue
+		}
 		if len(block)+len(line) > longLine && len(block) > 0 {
 			if err := write(out, block); err != nil {
 				return err

@@ -29,15 +29,16 @@ func (t *task) reduce(ctx context.Context, merge *shuffle.Merge, part io.Writer)
 	in := r.newRecordReader(merge)
 	in.heavy = newHeavyKeys(r.job)
 	in.heavy.keyRange = merge.Slice().From
+	copies := io.MultiWriter(t.localDisk(), kept)
 	var written int64
 	switch {
 	case r.job.Aggregate:
-		written, err = t.aggregate(in, kept, part)
+		written, err = t.aggregate(in, copies, part)
 	case r.job.Reducer == nil:
-		err = in.writeLines(io.MultiWriter(kept, part))
+		err = in.writeLines(io.MultiWriter(copies, part))
 		written = in.records
 	default:
-		written, err = t.runReducer(ctx, in, kept, part)
+		written, err = t.runReducer(ctx, in, copies, part)
 	}
 	in.endGroup()
 	t.RecordsIn, t.RecordsOut, t.HeavyKeys = in.records, written, in.heavy.list()

@@ -22,10 +22,11 @@ type Variation struct {
 	InputOrder bool
 	TieBreak   func(split int, record uint64) uint64
 
-	CombinerPasses int
-	PrivateDirs    bool     // each task works in a folder of its own
-	Inherited      []string // the variables that tasks start with; nil for our own
-	FirstOnPath    string   // a folder that tasks have before our PATH
+	CombinerPasses   int
+	CombinesUnevenly bool     // the combiner gets the first value of each key apart from the others
+	PrivateDirs      bool     // each task works in a folder of its own
+	Inherited        []string // the variables that tasks start with; nil for our own
+	FirstOnPath      string   // a folder that tasks have before our PATH
 	// Words replaces the words of some commands. The first is an absolute path.
 	Words map[*jobconf.Command][]string
 }
@@ -104,7 +105,7 @@ func (r *run) execute(ctx context.Context, folder *output.Folder) (err error) {
 // reducesByRanges reports whether the workers may share a partition. That takes a reducer that is
 // our own and treats each key by itself, and nobody who wants to see the partition whole.
 func (r *run) reducesByRanges() bool {
-	isWatched := r.keepDir != "" || r.taps.Part != nil || r.taps.Keys != nil
+	isWatched := r.keepDir != "" || r.taps.Part != nil || r.taps.Keys != nil || r.job.WriteLimit >= 0
 	return r.job.Reducer == nil && !isWatched && r.TieBreak == nil && newHeavyKeys(r.job).partitionCut == nil
 }
 

@@ -50,7 +50,7 @@ type Request struct {
 
 	// Tests must all pass, or nothing is published.
 	Tests []Test
-	// Keep leaves each map task's output and each reducer's input in a temporary folder.
+	// Keep leaves each map task's output, each reducer's input, and what commands leave in their folders, in a temporary folder.
 	Keep bool
 }
 
@@ -122,6 +122,9 @@ func runAndPublish(ctx context.Context, request Request) error {
 	}
 	return request.Claim.Write(ctx, p.Job.Output, func(folder *output.Folder) error {
 		err := baseline.executeObserved(ctx, folder)
+		if p.BlamesOrder {
+			err = p.blameOrder(ctx, err)
+		}
 		for _, test := range request.Tests {
 			if err == nil {
 				err = test.After(ctx, p, request.Record, folder.Dir())
@@ -131,15 +134,24 @@ func runAndPublish(ctx context.Context, request Request) error {
 	})
 }
 
+// startKeeping makes the folder of Request.Keep, if that is asked for.
+func (r *run) startKeeping() (err error) {
+	if !r.plan.request.Keep {
+		return nil
+	}
+	if r.keepDir, err = os.MkdirTemp("", "keyroute-keep-"); err == nil {
+		r.plan.Observer.Keeping(r.keepDir)
+	}
+	return err
+}
+
 // executeObserved executes the run, tells the observer, and fills in the record.
 func (r *run) executeObserved(ctx context.Context, folder *output.Folder) (err error) {
 	p, ran := r.plan, r.plan.request.Record
-	if p.request.Keep {
-		if r.keepDir, err = os.MkdirTemp("", "keyroute-keep-"); err != nil {
-			return err
-		}
-		p.Observer.Keeping(r.keepDir)
+	if err := r.startKeeping(); err != nil {
+		return err
 	}
+	ran.Shipped = p.workspace.Originals
 	ran.ID, ran.Maps, ran.Reducers = "job_"+p.id, len(p.splits), p.Job.Reducers
 	ran.Name = p.Job.Properties[property.JobName]
 	r.progress.Map.Expect(len(p.splits), input.TotalSize(p.Files))

@@ -16,6 +16,7 @@ import (
 	"keyroute/internal/hadoop/jobconf"
 	"keyroute/internal/hadoop/property"
 	"keyroute/internal/streaming/splits"
+	"keyroute/internal/streaming/workspace"
 )
 
 // task is a map or reduce task.
@@ -26,6 +27,9 @@ type task struct {
 	split    splits.Split // nil in a reduce task
 	counters *counter.Set // for what its commands report
 	kept     keptStderr
+
+	writtenLocally int64
+	combinerStarts int
 }
 
 func (r *run) newMapTask(number int) *task {
@@ -92,6 +96,19 @@ func (t *task) createKept(suffix string) (io.WriteCloser, error) {
 	return os.OpenFile(fspath.Join(t.run.keepDir, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 }
 
+// keepFolder moves what a command has left in its folder to the run's kept files.
+func (t *task) keepFolder(command *jobconf.Command, folder workspace.Task) error {
+	if t.run.keepDir == "" || folder.Dir == "" {
+		return nil
+	}
+	name := fmt.Sprintf("%s-%05d.%s", t.Kind, t.Number, command.Role)
+	if command == t.job.Combiner { // it starts once for each partition
+		t.combinerStarts++
+		name += fmt.Sprint("-", t.combinerStarts)
+	}
+	return t.run.plan.workspace.Keep(folder, fspath.Join(t.run.keepDir, name))
+}
+
 type notKept struct{ io.Writer }
 
 func (notKept) Close() error { return nil }
@@ -100,7 +117,8 @@ func (notKept) Close() error { return nil }
 func (t *task) environment(dir, temp string) []string {
 	inherited := slices.Clone(t.run.Inherited)
 	if inherited == nil {
-		inherited = os.Environ()
+		// Many images set this variable, which makes Python's tasks several times slower. A container would not have it.
+		inherited = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "PYTHONUNBUFFERED=") })
 	}
 	if folder := t.run.FirstOnPath; folder != "" {
 		inherited = append(inherited, "PATH="+folder+":"+os.Getenv("PATH"))

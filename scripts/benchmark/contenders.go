@@ -59,6 +59,15 @@ func localrunTraffic(flags string) contender {
 
 var partitionerSplit = keyroute(`partitioner split ` + demoRules + ` --output "$OUT" < "$IN"/0.txt`)
 
+// Both print the mean seconds of a hundred runs.
+var (
+	runJob = contender{name: "keyroute", needs: []string{"keyroute", "Polars"}, selfTimed: true,
+		command: `PYTHONPATH="$REPO"/scripts/packaging "$PYTHON" -B "$REPO"/scripts/benchmark/peers/time_run_job.py "$IN"/0.txt "$OUT"`}
+	repeatedTinyJob = contender{name: "localrun", needs: []string{"keyroute"}, selfTimed: true,
+		command: `start=$EPOCHREALTIME; for ((run = 0; run < 100; run++)); do localrun -quiet -input "$IN" -output "$OUT-runs/$run" -mapper mapper -reducer reducer; done;` +
+			` awk "BEGIN { print ($EPOCHREALTIME - $start) / 100 }" && mv "$OUT-runs/0" "$OUT" && rm -r "$OUT-runs"`}
+)
+
 func duckDB(work string) contender { return python("DuckDB", "run_duckdb.py", work) }
 func polars(work string) contender { return python("Polars", "run_polars.py", work) }
 

@@ -84,6 +84,10 @@ func workloads(rows int) []workload {
 			ours: localrun(tinyJob), target: 100, peers: []contender{hadoopStreaming(tinyJob, "keyroute")},
 		},
 		{
+			name: "python-tiny", title: "`keyroute.run_job`, a 25-line job", inputs: logTiny,
+			ours: runJob, target: 1 / 1.5, peers: []contender{repeatedTinyJob},
+		},
+		{
 			name: "sort-short", title: "`cat`/`cat` sort, short lines", inputs: short, order: byKey,
 			ours: localrun(sortJob), target: 2.6, peers: append(gnuSorts(""), duckDB("sort")),
 		},

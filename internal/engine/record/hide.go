@@ -33,6 +33,11 @@ func (j *Job) hideSecrets() {
 			j.Traffic.Largest[i].Name = hide(share.Name)
 		}
 	}
+	shipped := j.Shipped
+	j.Shipped = map[string]string{}
+	for copied, original := range shipped {
+		j.Shipped[hide(copied)] = hide(original)
+	}
 	counters := j.Counters
 	j.Counters = map[string]map[string]int64{}
 	for group, values := range counters {

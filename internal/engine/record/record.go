@@ -47,11 +47,13 @@ type Job struct {
 	CommandShare   float64  `json:"command_share"`
 	Advice         []string `json:"advice"`
 	Warnings       []string `json:"warnings"`
+	Checked        []string `json:"checked,omitempty"` // the variations that it has passed
 
 	Counters       map[string]map[string]int64 `json:"counters"`
 	SpilledBytes   int64                       `json:"spilled_bytes"`
 	ReducerRecords []int64                     `json:"records_per_reducer"`
 	Parts          []Part                      `json:"parts"`
+	Shipped        map[string]string           `json:"shipped,omitempty"` // the path of each file, by that of the tasks' copy
 	Groups         []Group                     `json:"groups,omitempty"`
 	Totals         Totals                      `json:"totals,omitempty"`
 	Inputs         []Input                     `json:"inputs,omitempty"`

@@ -9,7 +9,7 @@ import (
 type Group struct {
 	Name    string  `json:"name"`
 	Keys    int64   `json:"keys"`
-	Traffic float64 `json:"traffic"` // the total of all values, which may pass 64 bits
+	Traffic float64 `json:"traffic"` // the total of all values, or one of them if the job has no total; it may pass 64 bits
 }
 
 // Total is the exact sum of one value.
@@ -43,6 +43,10 @@ type Input struct {
 
 // Traffic is what only the page of a traffic job shows.
 type Traffic struct {
+	// The shares are of the sum of some values, which has a name.
+	Name     string
+	From, To int
+
 	Rows, Keys int64
 	Places     int // of its numbers
 

@@ -32,7 +32,7 @@ func (j *Job) Environment(isMap bool, inherited []string, own map[string]string)
 // ContainerPath returns the PATH on which a task looks for its programs. That of -cmdenv is only for the commands themselves.
 func (j *Job) ContainerPath(isMap bool) string {
 	inherited := os.Environ()
-	return lastValue(append(inherited, newReader(j.Properties).containerVariables(isMap, inherited)...), "PATH")
+	return LastValue(append(inherited, newReader(j.Properties).containerVariables(isMap, inherited)...), "PATH")
 }
 
 var shellVariable = lazy.Regexp(`\$([A-Za-z_]\w*|\{[A-Za-z_]\w*\})`)
@@ -52,7 +52,7 @@ func (r *reader) containerVariables(isMap bool, inherited []string) (env []strin
 		}
 	}
 	slices.Sort(settings[listed:])
-	lookUp := func(reference string) string { return lastValue(inherited, strings.Trim(reference, "${}")) }
+	lookUp := func(reference string) string { return LastValue(inherited, strings.Trim(reference, "${}")) }
 	for _, setting := range settings {
 		// Hadoop passes over a setting whose name is not a plain word, as after ", ".
 		if name, value, ok := strings.Cut(setting, "="); ok && name != "" && name == property.EnvName(name) {
@@ -62,7 +62,8 @@ func (r *reader) containerVariables(isMap bool, inherited []string) (env []strin
 	return env
 }
 
-func lastValue(env []string, name string) string {
+// LastValue returns the value that a variable has in an environment, or "".
+func LastValue(env []string, name string) string {
 	for _, setting := range slices.Backward(env) {
 		if value, ok := strings.CutPrefix(setting, name+"="); ok {
 			return value

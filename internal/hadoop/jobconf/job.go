@@ -3,6 +3,7 @@ package jobconf
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"net/url"
 	"slices"
 	"strings"
@@ -46,6 +47,7 @@ type Job struct {
 	ConfFiles      []string // the paths that some properties were read from
 	CounterLimits  counter.Limits
 	Timeout        time.Duration
+	WriteLimit     int64 // of a task on its local disk, in bytes; below 0 for none
 	AnyExit        bool
 	ReporterPrefix string
 
@@ -175,6 +177,10 @@ func (j *Job) readOutput(o Options, r *reader) {
 
 func (j *Job) readTaskSettings(o Options, r *reader) {
 	j.Timeout = time.Duration(min(r.number(property.Timeout, 0, 0), 1<<40)) * time.Millisecond
+	j.WriteLimit = r.number(property.WriteLimit, -1, math.MinInt64)
+	if r.Flag("mapreduce.map.output.compress", false) { // what that would write is not known
+		j.WriteLimit = -1
+	}
 	j.AnyExit = !r.Flag(property.ExitIsFailure, true)
 	j.ReporterPrefix = cmp.Or(r.properties[property.ReporterPrefix], "reporter:")
 	site := newReader(o.siteProperties())

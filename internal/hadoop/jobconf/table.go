@@ -23,6 +23,7 @@ var table = []row{
 	// Honoured.
 	{name: property.Maps, old: "mapred.map.tasks"},
 	{name: property.JobName, old: "mapred.job.name"},
+	{name: property.WriteLimit},
 	{name: property.Timeout, old: "mapred.task.timeout"},
 	{name: property.Comparator, old: "mapred.output.key.comparator.class"},
 	{name: property.SortOptions, old: "mapred.text.key.comparator.options"},

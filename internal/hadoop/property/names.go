@@ -95,6 +95,7 @@ const (
 // How commands run.
 const (
 	Timeout           = "mapreduce.task.timeout"
+	WriteLimit        = "mapreduce.task.local-fs.write-limit.bytes"
 	ExitIsFailure     = "stream.non.zero.exit.is.failure"
 	ReporterPrefix    = "stream.stderr.reporter.prefix"
 	AddEnvironment    = "stream.addenvironment"

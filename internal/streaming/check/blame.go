@@ -39,7 +39,7 @@ func (c *Cluster) blame(ctx context.Context, found *finding) error {
 		message = []string{"the result changes when " + found.name, found.lesson, found.difference}
 	}
 	if found.waiver != "" {
-		message = append(message, waiverHint(found.waiver))
+		message = append(message, c.waiverHint(found.waiver))
 	}
 	return Failure{message}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"syscall"
@@ -15,6 +16,7 @@ import (
 	"keyroute/internal/process"
 	"keyroute/internal/streaming"
 	"keyroute/internal/streaming/compare"
+	"keyroute/internal/text/quote"
 )
 
 // A check runs the job once for each variation, and compares the lines with those of
@@ -24,6 +26,8 @@ import (
 
 // Cluster is the streaming.Test that runs the job again in the other ways that a cluster may.
 type Cluster struct {
+	// Output, if it is set, names the job among those of a script, so that a hint can waive it alone.
+	Output  string
 	allowed []string
 
 	// Of the baseline.
@@ -61,6 +65,10 @@ func (c *Cluster) Before(p *streaming.Plan, taps *streaming.Taps) error {
 		return fmt.Errorf("-check reads its input several times, but %s can be read only once: save it to a file", stream)
 	}
 	c.plan, c.given, c.routes.job = p, p.AsGiven(), p.Job
+	p.BlamesOrder = true
+	if !c.allows(memoryWaiver) {
+		p.HintIfStoppedForMemory = c.waiverHint(memoryWaiver)
+	}
 	taps.Keys = c.routes.watchPartition
 	return nil
 }
@@ -82,7 +90,7 @@ func (c *Cluster) After(ctx context.Context, p *streaming.Plan, ran *record.Job,
 		return err
 	}
 	for _, v := range c.variations(python) {
-		if slices.Contains(c.allowed, v.waiver) {
+		if c.allows(v.waiver) {
 			p.Observer.Note("check: not tried, by -allow " + v.waiver + ": " + v.name)
 			continue
 		}
@@ -93,7 +101,12 @@ func (c *Cluster) After(ctx context.Context, p *streaming.Plan, ran *record.Job,
 		if found != nil {
 			return c.blame(ctx, found)
 		}
-		p.Observer.Note("check: the same result when " + v.name)
+		passed := "the same result when " + v.name
+		if c.allows(chanceWaiver) {
+			passed = "no failure when " + v.name
+		}
+		ran.Checked = append(ran.Checked, passed)
+		p.Observer.Note("check: " + passed)
 	}
 	if c.rounded {
 		p.Observer.Note("check: some numbers changed past their ninth significant digit, as they may between runs on a cluster")
@@ -103,14 +116,21 @@ func (c *Cluster) After(ctx context.Context, p *streaming.Plan, ran *record.Job,
 
 func (c *Cluster) failOnWarning(subjects ...string) error {
 	for _, warning := range c.plan.ClusterWarnings {
-		if slices.Contains(subjects, warning.Subject) && !slices.Contains(c.allowed, warning.Subject) {
-			return Failure{[]string{warning.Text, waiverHint(warning.Subject)}}
+		if slices.Contains(subjects, warning.Subject) && !c.allows(warning.Subject) {
+			return Failure{[]string{warning.Text, c.waiverHint(warning.Subject)}}
 		}
 	}
 	return nil
 }
 
-func waiverHint(waiver string) string { return "if the job means this, pass -allow " + waiver }
+func (c *Cluster) allows(waiver string) bool { return slices.Contains(c.allowed, waiver) }
+
+func (c *Cluster) waiverHint(waiver string) string {
+	if c.Output != "" {
+		return "if the job means this, pass " + quote.Command("--allow", waiver+":"+c.Output)
+	}
+	return "if the job means this, pass -allow " + waiver
+}
 
 // finding is a variation under which the job went wrong.
 type finding struct {
@@ -150,6 +170,10 @@ func (c *Cluster) differenceUnder(ctx context.Context, v streaming.Variation, ta
 			}
 			return read(scratch.Dir())
 		})
+	}
+	if c.allows(chanceWaiver) { // the job differs from itself, so only a failure says anything
+		taps.Part = func() io.Writer { return io.Discard }
+		return "", run(taps, func(string) error { return nil })
 	}
 	triesDigest := !c.rounded && !sideOrderCounts // a digest knows neither rounding nor order
 	if triesDigest {

@@ -20,11 +20,12 @@ const (
 	combinerWaiver    = "combiner"
 	reducersWaiver    = "reducers"
 	splitsWaiver      = "splits"
+	chanceWaiver      = "chance"
 	memoryWaiver      = streaming.AboutMemory
 )
 
 // Waivers lists the names that NewCluster takes.
-var Waivers = []string{filesWaiver, environmentWaiver, virtualenvWaiver, orderWaiver, combinerWaiver, reducersWaiver, splitsWaiver, memoryWaiver, streaming.AboutSideFiles}
+var Waivers = []string{filesWaiver, environmentWaiver, virtualenvWaiver, orderWaiver, combinerWaiver, reducersWaiver, splitsWaiver, chanceWaiver, memoryWaiver, streaming.AboutSideFiles}
 
 // ClusterOnly are the waivers for a job that will never leave this machine.
 var ClusterOnly = []string{filesWaiver, environmentWaiver, virtualenvWaiver, memoryWaiver}
@@ -41,7 +42,8 @@ type variation struct {
 const checkSeed = 0x6b6579726f757465
 
 var unchanged = variation{
-	name: "nothing is changed",
+	waiver: chanceWaiver,
+	name:   "nothing is changed",
 	lesson: "it depends on time, chance, task ids or a file that an earlier run left, and on a cluster any task may run twice; " +
 		"in Python, hash() and the order of a set differ between runs unless you pass -cmdenv PYTHONHASHSEED=0",
 	apply: func(*streaming.Variation) {},
@@ -52,7 +54,7 @@ var unchanged = variation{
 func (c *Cluster) variations(python *basePython) []variation {
 	return slices.Concat(
 		c.varyFiles(), varyEnvironment(), python.vary(), c.varyOrder(),
-		c.varyCombiner(), c.varyReducers(), c.varySplits())
+		c.varyCombiner(), c.varyReducers(), c.varySplits(), c.varyCombinerInput())
 }
 
 func (c *Cluster) varyFiles() []variation {
@@ -80,14 +82,28 @@ func (c *Cluster) varyOrder() []variation {
 	}
 }
 
+const combinerLesson = "Hadoop may run a combiner any number of times: it must keep each key, write what it reads, and be associative, as a sum is and an average is not"
+
+// varyCombinerInput shows an average even on three values, which random splits would often part evenly, or not at all.
+func (c *Cluster) varyCombinerInput() []variation {
+	if c.plan.Job.Combiner == nil {
+		return nil
+	}
+	return []variation{{combinerWaiver, "the combiner gets a key's values in two uneven parts", combinerLesson, func(v *streaming.Variation) {
+		v.CombinesUnevenly = true
+		if c.plan.Job.LinesPerMap == 0 && !c.allows(splitsWaiver) { // so that the values meet
+			v.Splits = splits.OneEach(wholeFiles(c.plan.Files))
+		}
+	}}}
+}
+
 func (c *Cluster) varyCombiner() []variation {
 	if c.plan.Job.Combiner == nil {
 		return nil
 	}
-	const lesson = "Hadoop may run a combiner any number of times: it must keep each key, write what it reads, and be associative, as a sum is and an average is not"
 	return []variation{
-		{combinerWaiver, "the combiner runs twice", lesson, func(v *streaming.Variation) { v.CombinerPasses = 2 }},
-		{combinerWaiver, "the combiner does not run", lesson, func(v *streaming.Variation) { v.CombinerPasses = 0 }},
+		{combinerWaiver, "the combiner runs twice", combinerLesson, func(v *streaming.Variation) { v.CombinerPasses = 2 }},
+		{combinerWaiver, "the combiner does not run", combinerLesson, func(v *streaming.Variation) { v.CombinerPasses = 0 }},
 	}
 }
 

@@ -35,6 +35,10 @@ type Command struct {
 
 	// Timeout is how long a command may go without reading, writing or reporting. 0 is no limit.
 	Timeout time.Duration
+	// MemoryMiB is how much a command may hold, with the processes that it has started. 0 is no limit.
+	MemoryMiB int64
+	// SharesTerminal leaves the command in our process group, so that it can read the terminal. What it starts is then not killed.
+	SharesTerminal bool
 	// AnyExit accepts every exit status.
 	AnyExit bool
 	// Concurrency is how many commands run at once. They share the user's quota of pipe buffers.
@@ -59,9 +63,10 @@ type Usage struct {
 
 // Failure is something that the command did wrong.
 type Failure struct {
-	What     string // such as "exited with status 2"
-	Status   int    // the exit status, if that is what was wrong
-	TimedOut bool
+	What        string // such as "exited with status 2"
+	Status      int    // the exit status, if that is what was wrong
+	TimedOut    bool
+	OutOfMemory bool
 	// Starved says that the command timed out while Feed had nothing to give it.
 	Starved bool
 }
@@ -97,7 +102,7 @@ func (c *Command) Run(ctx context.Context, feed Feed, drain func(io.Reader) erro
 		return Usage{}, err
 	}
 	// Killing the group and closing the pipes ends every wait below.
-	killGroup := sync.OnceFunc(func() { _ = unix.Kill(-p.cmd.Process.Pid, unix.SIGKILL) })
+	killGroup := sync.OnceFunc(p.killGroup)
 	defer context.AfterFunc(ctx, func() {
 		killGroup()
 		_ = p.stdin.Close()
@@ -140,7 +145,7 @@ func (p *process) start() error {
 	p.cmd = &exec.Cmd{
 		Path: p.Path, Args: p.Args, Dir: p.Dir, Env: p.Env,
 		Stdin: p.unread, Stdout: stdout, Stderr: stderr,
-		SysProcAttr: &syscall.SysProcAttr{Setpgid: true},
+		SysProcAttr: &syscall.SysProcAttr{Setpgid: !p.SharesTerminal},
 	}
 	err := p.cmd.Start()
 	if err == nil {
@@ -152,6 +157,14 @@ func (p *process) start() error {
 		}
 	}
 	return &Failure{What: "cannot start: " + err.Error()}
+}
+
+func (p *process) killGroup() {
+	if p.SharesTerminal {
+		_ = p.cmd.Process.Kill()
+	} else {
+		_ = unix.Kill(-p.cmd.Process.Pid, unix.SIGKILL)
+	}
 }
 
 func (p *process) closePipes() {

@@ -32,6 +32,9 @@ func (p *process) await(done <-chan struct{}, patience time.Duration) bool {
 		if !p.exited.Load() {
 			p.peakMemory = max(p.peakMemory, residentMemory(p.cmd.Process.Pid))
 		}
+		if used := p.peakMemory >> 20; p.MemoryMiB > 0 && used > p.MemoryMiB {
+			p.stopOn(&Failure{What: fmt.Sprintf("was stopped with %d MiB of memory", used), OutOfMemory: true})
+		}
 	}
 	return false
 }

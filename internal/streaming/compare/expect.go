@@ -21,6 +21,7 @@ type Golden struct {
 	Path string
 	// Unordered compares a folder, too, by its lines in any order.
 	Unordered bool
+	Tolerance Tolerance
 }
 
 // Mismatch says how an output differs from its Golden.
@@ -51,7 +52,7 @@ func (g Golden) Compare(ctx context.Context, output string, memory int) error {
 	if areFolders {
 		placing = ByName
 	}
-	difference, err := Lines(ctx, g.Path, output, placing, memory)
+	difference, err := g.Tolerance.lines(ctx, g.Path, output, placing, memory)
 	if err != nil || difference.None() {
 		return err
 	}
@@ -64,7 +65,7 @@ func isDir(path string) bool {
 }
 
 func (g Golden) compareExactly(ctx context.Context, dir string, memory int) error {
-	report, err := compareFiles(ctx, g.Path, dir)
+	report, err := g.compareFiles(ctx, dir)
 	if err != nil || len(report) == 0 {
 		return err
 	}
@@ -72,7 +73,7 @@ func (g Golden) compareExactly(ctx context.Context, dir string, memory int) erro
 	if len(report) > shownFiles {
 		report = append(report[:shownFiles], fmt.Sprintf("and %d more files", len(report)-shownFiles))
 	}
-	difference, err := Lines(ctx, g.Path, dir, ByName, memory)
+	difference, err := g.Tolerance.lines(ctx, g.Path, dir, ByName, memory)
 	switch {
 	case err != nil: // the report stands without a note
 	case difference.None():
@@ -84,8 +85,8 @@ func (g Golden) compareExactly(ctx context.Context, dir string, memory int) erro
 }
 
 // compareFiles describes each file that differs.
-func compareFiles(ctx context.Context, golden, dir string) (report []string, err error) {
-	want, err := Names(ctx, golden)
+func (g Golden) compareFiles(ctx context.Context, dir string) (report []string, err error) {
+	want, err := Names(ctx, g.Path)
 	if err != nil {
 		return nil, fmt.Errorf("-expect: %w", err)
 	}
@@ -105,7 +106,7 @@ func compareFiles(ctx context.Context, golden, dir string) (report []string, err
 		case !expected:
 			difference = name + " was written but is not expected"
 		default:
-			if difference, err = compareFile(ctx, golden, dir, name); err != nil {
+			if difference, err = g.compareFile(ctx, dir, name); err != nil {
 				return nil, err
 			}
 		}
@@ -117,17 +118,17 @@ func compareFiles(ctx context.Context, golden, dir string) (report []string, err
 }
 
 // compareFile shows the first line in which two files differ, or returns "".
-func compareFile(ctx context.Context, golden, dir, name string) (difference string, err error) {
-	err = readFile(ctx, golden, name, func(want io.Reader) error {
+func (g Golden) compareFile(ctx context.Context, dir, name string) (difference string, err error) {
+	err = readFile(ctx, g.Path, name, func(want io.Reader) error {
 		return readFile(ctx, dir, name, func(got io.Reader) (err error) {
-			difference, err = firstDifference(name, bufio.NewReader(want), bufio.NewReader(got))
+			difference, err = g.firstDifference(name, bufio.NewReader(want), bufio.NewReader(got))
 			return err
 		})
 	})
 	return difference, err
 }
 
-func firstDifference(name string, want, got *bufio.Reader) (string, error) {
+func (g Golden) firstDifference(name string, want, got *bufio.Reader) (string, error) {
 	for number := 1; ; number++ {
 		wantLine, err := want.ReadBytes('\n')
 		if err != nil && err != io.EOF {
@@ -137,7 +138,8 @@ func firstDifference(name string, want, got *bufio.Reader) (string, error) {
 		if err != nil && err != io.EOF {
 			return "", err
 		}
-		if !bytes.Equal(wantLine, gotLine) {
+		passes := bytes.Equal(wantLine, gotLine) || g.Tolerance > 0 && g.Tolerance.areCloseLines(string(wantLine), string(gotLine))
+		if !passes {
 			return fmt.Sprintf("%s, line %d:\n- %s\n+ %s", name, number, show(wantLine, gotLine), show(gotLine, wantLine)), nil
 		}
 		if err == io.EOF {

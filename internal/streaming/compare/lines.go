@@ -134,12 +134,16 @@ func withItemsSorted(line string) string {
 
 // Lines compares the lines of two outputs, whatever their order. Each is a folder or one file.
 func Lines(ctx context.Context, first, second string, placeOf Placing, memory int) (*Difference, error) {
-	difference, err := linesRead(ctx, first, second, asSaved, placeOf, memory)
+	return Tolerance(0).lines(ctx, first, second, placeOf, memory)
+}
+
+func (t Tolerance) lines(ctx context.Context, first, second string, placeOf Placing, memory int) (*Difference, error) {
+	difference, err := t.linesRead(ctx, first, second, asSaved, placeOf, memory)
 	if err != nil || difference.None() || !startsWithMark(ctx, first) {
 		return difference, err
 	}
 	// The byte order mark may be no editor's, but the job's own, as in a CSV for Excel.
-	withMark, err := linesRead(ctx, first, second, asWritten, placeOf, memory)
+	withMark, err := t.linesRead(ctx, first, second, asWritten, placeOf, memory)
 	if err != nil || withMark.all.count < difference.all.count {
 		return withMark, err
 	}
@@ -157,7 +161,7 @@ func startsWithMark(ctx context.Context, output string) (hasMark bool) {
 	return hasMark
 }
 
-func linesRead(ctx context.Context, first, second string, how reading, placeOf Placing, memory int) (*Difference, error) {
+func (t Tolerance) linesRead(ctx context.Context, first, second string, how reading, placeOf Placing, memory int) (*Difference, error) {
 	// Both outputs are sorted together. A record's key is a place, a NUL and a line. After it comes its side.
 	sorted := shuffle.NewSort(memory / 2)
 	defer sorted.Close()
@@ -167,7 +171,7 @@ func linesRead(ctx context.Context, first, second string, how reading, placeOf P
 		}
 	}
 	difference := &Difference{}
-	rounding := newRounding(memory / 2)
+	rounding := newRounding(t, memory/2)
 	defer rounding.close()
 	err := sorted.Read(ctx, func(in *shuffle.Merge) error {
 		return eachChange(in, func(c change) error {
@@ -177,6 +181,9 @@ func linesRead(ctx context.Context, first, second string, how reading, placeOf P
 	})
 	if err == nil {
 		difference.beyondRounding, err = rounding.unpaired(ctx)
+	}
+	if t > 0 { // what is within it is no difference at all
+		difference.all = difference.beyondRounding
 	}
 	return difference, err
 }

@@ -26,11 +26,14 @@ const (
 
 // rounding pairs the changes that differ only in the last digits of numbers.
 type rounding struct {
-	sorted *shuffle.Sort
-	record []byte
+	tolerance Tolerance
+	sorted    *shuffle.Sort
+	record    []byte
 }
 
-func newRounding(memory int) *rounding { return &rounding{sorted: shuffle.NewSort(memory)} }
+func newRounding(tolerance Tolerance, memory int) *rounding {
+	return &rounding{tolerance: tolerance, sorted: shuffle.NewSort(memory)}
+}
 
 func (r *rounding) close() { r.sorted.Close() }
 
@@ -66,7 +69,7 @@ func (r *rounding) unpaired(ctx context.Context) (left changes, err error) {
 		for in.Next() {
 			next := decodeChange(in.Record())
 			if len(left.first) < shownLines { // after that, the verdict and what it shows are settled
-				waiting = pairOff(waiting, &next)
+				waiting = r.pairOff(waiting, &next)
 			}
 			if next.gained != 0 {
 				waiting = append(waiting, next)
@@ -85,10 +88,10 @@ func (r *rounding) unpaired(ctx context.Context) (left changes, err error) {
 }
 
 // pairOff cancels next against the waiting changes, as far as it can, and returns those that still wait.
-func pairOff(waiting []change, next *change) []change {
+func (r *rounding) pairOff(waiting []change, next *change) []change {
 	for i := len(waiting) - 1; i >= 0 && next.gained != 0; i-- {
 		other := &waiting[i]
-		if other.gained*next.gained > 0 || other.place != next.place || !areCloseLines(other.line, next.line) {
+		if other.gained*next.gained > 0 || other.place != next.place || !r.tolerance.areCloseLines(other.line, next.line) {
 			continue
 		}
 		if rest := other.gained + next.gained; rest*next.gained > 0 {
@@ -98,12 +101,6 @@ func pairOff(waiting []change, next *change) []change {
 		}
 	}
 	return slices.DeleteFunc(waiting, func(c change) bool { return c.gained == 0 })
-}
-
-func areCloseLines(a, b string) bool {
-	textOfA, numbersOfA := cutNumbers(a)
-	textOfB, numbersOfB := cutNumbers(b)
-	return textOfA == textOfB && slices.EqualFunc(numbersOfA, numbersOfB, areClose)
 }
 
 // areClose reports whether two numbers are less than one unit of their ninth significant digit apart.
@@ -128,6 +125,11 @@ func cutNumbers(line string) (text string, numbers []string) {
 	var rest strings.Builder
 	for len(line) > 0 {
 		length := numberLength(line)
+		if dotted := len(line) - len(strings.TrimLeft(line, "0123456789.")); length > 0 && dotted > length+1 { // an address or a version
+			rest.WriteString(line[:dotted])
+			line = line[dotted:]
+			continue
+		}
 		if length == 0 {
 			rest.WriteByte(line[0])
 			line = line[1:]

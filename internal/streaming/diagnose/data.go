@@ -19,6 +19,8 @@ func NotText(path string, start []byte) string {
 		format, cure = "a SequenceFile", "turn it into text with a real Hadoop's fs -text"
 	case bytes.HasPrefix(start, []byte("\x89LZO\x00")) || strings.HasSuffix(path, ".lzo_deflate"):
 		format, cure = "compressed with LZO", "decompress it first"
+	case bytes.HasPrefix(start, []byte("PK\x03\x04")):
+		format, cure = "a zip archive", "unpack it first"
 	case bytes.HasPrefix(start, []byte("\x1f\x8b\x08")):
 		format, cure = "compressed with gzip", "end its name in .gz"
 	default:

@@ -53,7 +53,7 @@ func pythonModules(words []string) (files []string) {
 			path = fspath.Join(path, part)
 			files = append(files, fspath.Join(path, "__init__.py"))
 		}
-		files = append(files, path+".py", fspath.Join(path, "__main__.py"))
+		files = append(files, path+".py", fspath.Join(path, "__main__.py"), fspath.Join(module, "__main__.py"))
 	}
 	return files
 }

@@ -24,6 +24,8 @@ import (
 type Workspace struct {
 	// ZippedLinks are the links that zip files held, as a task names them. As on a cluster, each has become a file of text.
 	ZippedLinks []string
+	// Originals has the absolute path of each item, by that of its copy.
+	Originals map[string]string
 
 	dir   string
 	links []link
@@ -45,11 +47,12 @@ func New(ctx context.Context, items []jobconf.ShippedFile) (*Workspace, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot create a temporary folder; set TMPDIR: %w", err)
 	}
-	w := &Workspace{dir: dir}
+	w := &Workspace{dir: dir, Originals: map[string]string{}}
 	w.removing.SetLimit(2) // so that little of what tasks have left is still on the disk
 	for i, item := range items {
 		own := fspath.Join(dir, fmt.Sprint("filecache/", i))
 		w.links = append(w.links, link{item.Name, fspath.Join(own, filepath.Base(item.Path))})
+		w.Originals[w.links[i].target], _ = fspath.Absolute(item.Path) // ship reports a folder that is gone
 		if err := w.ship(ctx, item, own); err != nil {
 			w.Close()
 			if errors.Is(err, unix.ENOSPC) || errors.Is(err, unix.EDQUOT) {
@@ -87,6 +90,14 @@ func (w *Workspace) Dir() string { return w.dir }
 
 // Shipped returns a folder that looks as a task's folder does before the task starts.
 func (w *Workspace) Shipped() string { return fspath.Join(w.dir, "shipped") }
+
+// AddFile writes a file of our own to a new folder, and returns that folder.
+func (w *Workspace) AddFile(name string, text []byte) (dir string, err error) {
+	if dir, err = os.MkdirTemp(w.dir, "own-"); err != nil {
+		return "", err
+	}
+	return dir, os.WriteFile(fspath.Join(dir, name), text, 0o600) //nolint:forbidigo // the folder is new
+}
 
 // CanExecute reports whether programs in the workspace can run. On a file system mounted noexec they cannot.
 func (w *Workspace) CanExecute() bool {
@@ -133,6 +144,24 @@ func (w *Workspace) EndTask(task Task) {
 		scratch.RemoveAll(cmp.Or(task.Dir, task.Temp))
 		return nil
 	})
+}
+
+// Keep moves what a task has made in its private folder to a new one. If it has made nothing, there is none.
+func (w *Workspace) Keep(task Task, kept string) error {
+	for _, l := range w.links {
+		path := fspath.Join(task.Dir, l.name)
+		if target, _ := os.Readlink(path); target == l.target {
+			_ = os.Remove(path) // at worst, the link is kept too
+		}
+		for folder := filepath.Dir(l.name); folder != "."; folder = filepath.Dir(folder) {
+			_ = unix.Rmdir(fspath.Join(task.Dir, folder))
+		}
+	}
+	_ = unix.Rmdir(task.Temp)
+	if unix.Rmdir(task.Dir) == nil {
+		return nil
+	}
+	return os.Rename(task.Dir, kept) //nolint:forbidigo // it replaces nothing: both folders are this run's own
 }
 
 // Borrow links what is in dir into each task's folder, under the names that no shipped file has.

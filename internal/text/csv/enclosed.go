@@ -19,7 +19,10 @@ func enclosedLength(text []byte, separator string) int {
 	case text[0] == '"':
 		length = quotedLength(text, separator == Spaces)
 	case text[0] == '[' && separator == Spaces:
-		length = bytes.IndexByte(text, ']') + 1
+		// A second [ shows a row that has run into another.
+		if end := bytes.IndexByte(text, ']'); end > 0 && bytes.IndexByte(text[1:end], '[') < 0 {
+			length = end + 1
+		}
 	}
 	if length == 0 {
 		return 0

@@ -139,5 +139,5 @@ func passwordsInURIs(text string) (passwords []span) {
 func startsWithPort(text string) bool {
 	rest := strings.TrimLeft(text, "0123456789")
 	digits := len(text) - len(rest)
-	return 2 <= digits && digits <= 5 && strings.IndexAny(rest, `/?#"'`) == 0
+	return 2 <= digits && digits <= 5 && strings.IndexAny(rest, `/"'`) == 0
 }

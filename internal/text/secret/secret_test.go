@@ -24,7 +24,8 @@ func TestOnlySecretsAreHidden(t *testing.T) {
 		"hdfs://host:8020/user/a@b|abfs://box@site/":     "hdfs://host:8020/user/a@b|abfs://box@site/",
 		"TOKENIZER=words|PASSWORD_FILE=/etc/secrets":     "TOKENIZER=words|PASSWORD_FILE=/etc/secrets",
 		"DB_PASSWORD_PROFILE=abc|SAS_HOME=/opt/sas":      "DB_PASSWORD_PROFILE=#|SAS_HOME=/opt/sas",
-		"http://[::1]:80,bob@x|http://a:80?e=b@c":        "http://[::1]:80,bob@x|http://a:80?e=b@c",
+		"http://[::1]:80,bob@x|http://a:80/?e=b@c":       "http://[::1]:80,bob@x|http://a:80/?e=b@c",
+		"pg://u:1234?rest@h":                             "pg://u:#@h",
 		"pg://u:1234,rest@h":                             "pg://u:#@h",
 		"use.token=true|compress=true":                   "use.token=true|compress=true",
 	} {

@@ -19,7 +19,7 @@ const largestShown = 10
 // Keys arrive in order, so a subscriber's are together. Only the first and the last
 // subscriber of a reduce task may have more in another. Those are joined at the end.
 type overview struct {
-	values     int
+	from, to   int // the values that are traffic
 	hasPeriods bool
 	// byFirstPart is set if all keys of a subscriber go to one part file. Otherwise each key is ranked by itself.
 	byFirstPart bool
@@ -32,8 +32,9 @@ type overview struct {
 }
 
 func (j *Job) newOverview(p *plan) *overview {
+	from, to := j.trafficValues()
 	return &overview{
-		values: p.schema.Values(), hasPeriods: j.Options.Per != "",
+		from: from, to: to, hasPeriods: j.Options.Per != "",
 		byFirstPart: j.Options.IsCompound() && (j.Rules != nil || p.reducers == 1),
 		periods:     map[string]float64{}, atEdges: map[string]float64{},
 	}
@@ -44,7 +45,7 @@ func (o *overview) add(batch *tally.Batch) {
 	for row := range batch.Len() {
 		key := batch.Key(row, &digits)
 		var traffic float64
-		for _, column := range batch.Values[:o.values] {
+		for _, column := range batch.Values[o.from:o.to] {
 			traffic += float64(column[row])
 		}
 		if o.hasPeriods {

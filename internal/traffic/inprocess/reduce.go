@@ -101,6 +101,7 @@ func (r *reduce) sum(ctx context.Context, task *record.Task, in *shuffle.Merge, 
 func (r *reduce) sumGroups(batch *tally.Batch) {
 	var digits [16]byte
 	var run groupRun
+	from, to := r.job.trafficValues()
 	for row := range batch.Len() {
 		group, unmatched := r.groupOf(batch.Key(row, &digits))
 		if group != run.group {
@@ -111,7 +112,7 @@ func (r *reduce) sumGroups(batch *tally.Batch) {
 		if unmatched {
 			run.unmatched++
 		}
-		for _, column := range batch.Values[:r.plan.schema.Values()] {
+		for _, column := range batch.Values[from:to] {
 			run.traffic += float64(int64(column[row]))
 		}
 	}

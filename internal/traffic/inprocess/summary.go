@@ -48,6 +48,18 @@ func (j *Job) reconcile(summary *Summary) error {
 	return nil
 }
 
+// trafficValues returns the values whose sum the shares are of. Those that have no total may be unlike, so only one counts.
+func (j *Job) trafficValues() (from, to int) {
+	count := j.Options.ValueCount()
+	switch rank := j.Format.Rank; {
+	case !j.Format.NoTotal:
+		return 0, count
+	case 1 <= rank && rank <= count:
+		return rank - 1, rank
+	}
+	return 0, 1
+}
+
 // GrandTotals returns the name and the exact total of each value.
 func (j *Job) GrandTotals(totals rows.ControlTotals) (named []record.Total) {
 	_, names := j.Options.ReportNames()
@@ -99,6 +111,11 @@ func (j *Job) describeCounts(ran *record.Job, summary *Summary) {
 func (j *Job) describeTraffic(summary *Summary) *record.Traffic {
 	o, counts := &j.Options, &summary.Counts
 	traffic := &record.Traffic{Rows: counts.Used, Keys: summary.keys, Places: o.Decimals, Period: string(o.Per), LargestAre: "keys"}
+	traffic.Name = "Traffic"
+	if traffic.From, traffic.To = j.trafficValues(); traffic.To-traffic.From < o.ValueCount() {
+		_, names := o.ReportNames()
+		traffic.Name = names[traffic.From]
+	}
 	switch isWhole := !o.IsCompound() || summary.overview.byFirstPart; {
 	case o.ByGroup != nil:
 		traffic.LargestAre = "" // the groups have a table already

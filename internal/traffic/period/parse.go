@@ -104,7 +104,7 @@ func (c *Clock) ofDateTime(t *dateTime) (Period, error) {
 	case c.source.location == nil:
 		return c.ofLocal(seconds), nil
 	case !t.hasHour:
-		return 0, errNoHourToMove
+		return 0, ErrNoHourToMove
 	}
 	return c.ofInstant(c.source.instantOf(seconds)), nil
 }

@@ -96,7 +96,7 @@ var (
 	ErrNoZone = errors.New("is an epoch time, whose day and hour depend on the zone")
 
 	errNoHour       = errors.New("is a date without an hour")
-	errNoHourToMove = errors.New("is a date without an hour, which cannot be moved to another zone")
+	ErrNoHourToMove = errors.New("is a date without an hour, which cannot be moved to another zone")
 	errDayOrder     = errors.New("has day and month in an unknown order")
 	errShortYear    = errors.New("has twelve digits, whose year may have two or four")
 	errNoMatch      = errors.New("does not fit the time format")

@@ -58,7 +58,7 @@ func (p *fastPath) read(index *lines.Index, separator string, b *batch) (fallbac
 		return nil
 	}
 	for i, column := range l.values {
-		p.readValues(column, b.values[i])
+		p.readValues(column, p.rules.placesOf(i), b.values[i])
 	}
 	texts := b.texts
 	for part, column := range l.keys {
@@ -110,10 +110,10 @@ func bareNumbers(text []byte, spans, bare []decimal.Span) {
 	}
 }
 
-func (p *fastPath) readValues(column int, values []uint64) {
+func (p *fastPath) readValues(column, places int, values []uint64) {
 	spans := p.column(column)
 	var allPlain bool
-	if places := p.rules.Decimals; places > 0 {
+	if places > 0 {
 		allPlain = p.scaled.Parse(p.text, p.bare(spans), places, values)
 	} else {
 		allPlain = decimal.ParseValues(p.text, p.bare(spans), values)
@@ -133,7 +133,7 @@ func (p *fastPath) readValues(column int, values []uint64) {
 			continue
 		}
 		var problem string
-		if values[line], problem = p.rules.readValue(p.clean(spans[line])); problem != "" {
+		if values[line], problem = p.rules.readValue(p.clean(spans[line]), places); problem != "" {
 			p.markFallback(line)
 		}
 	}
@@ -192,7 +192,7 @@ func (p *fastPath) readTexts(part, column int, texts [][]byte) {
 		if mustSearch || !hasPlainEdges(text) || route.IsField(text) {
 			var problem string
 			startsWithBOM := bytes.HasPrefix(text, lines.BOM)
-			if text, problem = p.rules.readText(part, p.clean(span)); problem != "" || startsWithBOM {
+			if text, problem = p.rules.readText(part, p.clean(span)); problem != "" || startsWithBOM || isDirectiveName(text) {
 				p.markFallback(line)
 			}
 		}

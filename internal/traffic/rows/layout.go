@@ -23,7 +23,8 @@ type Layout struct {
 	// mostCells limits a row's cells with the empty ones at its end, if fixedWidth is set.
 	mostCells int
 	// isReport is set if the file is a CSV report of this same job.
-	isReport bool
+	isReport         bool
+	reportConditions []Condition // those that apply to it
 
 	// standard is set if the values are those of the standard layouts. Rows may then
 	// differ in width, and each must show that it is in one of those layouts.

@@ -97,8 +97,18 @@ func (o *Options) isOwnReport(line []byte, hadBOM bool) bool {
 		}
 		return string(csv.AppendLine(nil, names))
 	}
-	// Without a total, a log could have the same names. So that takes the byte order mark too.
-	return string(line) == spell(TotalName) || string(line) == spell() && hadBOM
+	if string(line) != spell() {
+		return string(line) == spell(TotalName)
+	}
+	// Without a total, a log could have the same names. So that takes one more sign.
+	return hadBOM || o.Per != "" && !o.fitsAsLog(line)
+}
+
+func (o *Options) fitsAsLog(header []byte) bool {
+	r := newRowReader(o)
+	r.layout = o.headerless()
+	_, err := r.parseHeader(Place{}, header).findColumns(o)
+	return err == nil
 }
 
 // anyReport matches the headers that jobs write and that logs hardly have.
@@ -138,10 +148,7 @@ func (r *rowReader) reportLayout(source *Source, sample [][]byte) (*Layout, erro
 	if r.Count { // a line stands for that many rows
 		written.values = append(written.values, l.header.width)
 	}
-	search := columnSearch{header: l.header}
-	if tests := search.find("--where", r.testedColumns()); search.problems == nil && r.numbers() == nil {
-		written.tests = tests // any other conditions were met by the logs that it sums
-	}
+	l.reportConditions, written.tests = r.conditionsOnKeys()
 	l.dependOnHeader(written)
 	l.isReport, l.headLines = true, 1
 	if r.isRanked(sample[1:]) {

@@ -139,6 +139,9 @@ func candidates(rows [][]byte) []string {
 func commonestSeparator(rows [][]byte) string {
 	votes := map[string]int{}
 	for _, line := range rows {
+		if unquoted, _, _ := bytes.Cut(line, []byte(`"`)); len(unquoted) > 0 { // a user agent has semicolons
+			line = unquoted
+		}
 		votes[csv.Separator(line)]++
 	}
 	return slices.MaxFunc(usualSeparators, func(a, b string) int { return votes[a] - votes[b] })

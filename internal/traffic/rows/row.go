@@ -105,10 +105,8 @@ func (r *rowReader) readCells() *fault {
 	if f != nil {
 		return f
 	}
-	for _, column := range r.layout.tests {
-		if _, f := r.cellAt(r.cells, column); f != nil {
-			return f
-		}
+	if f := r.checkTested(); f != nil {
+		return f
 	}
 	r.cells = cells
 	if f := r.readKey(cells); f != nil {
@@ -177,12 +175,12 @@ func (r *rowReader) readKey(cells [][]byte) *fault {
 
 func (r *rowReader) readValues(cells [][]byte) *fault {
 	r.row.values = r.row.values[:0]
-	for _, column := range r.layout.values {
+	for number, column := range r.layout.values {
 		i, f := r.cellAt(cells, column)
 		if f != nil {
 			return f
 		}
-		value, problem := r.readValue(cells[i])
+		value, problem := r.readValue(cells[i], r.placesOf(number))
 		if problem != "" {
 			return r.badCell(badValue, i, problem, "correct the cell, or name other columns with --values")
 		}
@@ -213,6 +211,8 @@ func (r *rowReader) readTime(cells [][]byte) *fault {
 	switch {
 	case errors.Is(err, period.ErrNoZone):
 		return r.badCell(noZone, i, err.Error(), "name the zone, as in --zone Asia/Shanghai or --zone UTC")
+	case errors.Is(err, period.ErrNoHourToMove):
+		return r.badCell(badTime, i, err.Error(), "drop --source-zone, or name a column that has the hour with --time")
 	case err != nil && r.TimeFormat != nil:
 		return r.badCell(badTime, i, err.Error(), "correct the cell or --time-format, or name the time's column with --time")
 	case err != nil:

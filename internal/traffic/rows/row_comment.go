@@ -11,8 +11,13 @@ import (
 // A line that starts with # is a comment, unless it is a row: a key may be a hashtag.
 // But the formats that name their columns in such a line keep them all for directives, which may hold numbers.
 
-// w3cDirectives are those of the W3C's extended log format. They are known without its header, which a split may not see.
-var w3cDirectives = []string{"#Version:", "#Software:", "#Start-Date:", "#End-Date:", "#Date:", "#Remark:"}
+// directiveNames are those of the W3C's extended log format, and Zeek's whose value may be a null.
+// They are known without the header, which a split may not see.
+var directiveNames = []string{"#Version:", "#Software:", "#Start-Date:", "#End-Date:", "#Date:", "#Remark:", "#empty_field", "#unset_field"}
+
+func isDirectiveName(cell []byte) bool {
+	return len(cell) > 0 && cell[0] == '#' && slices.Contains(directiveNames, string(cell))
+}
 
 // isComment reports whether a record looks like a comment. One of several lines does not, since it may have taken in rows.
 func isComment(line []byte) bool {
@@ -26,7 +31,7 @@ func (r *rowReader) isDirective(line []byte) bool {
 	if !isComment(line) {
 		return false
 	}
-	return r.layout.hasFieldsHeader() || r.TextKey && r.separator == csv.Spaces && slices.Contains(w3cDirectives, string(r.cells[0]))
+	return r.layout.hasFieldsHeader() || r.TextKey && (r.separator == csv.Spaces || r.layout.keys[0] == 1) && isDirectiveName(r.cells[0])
 }
 
 // checkDirectives marks the lines that may be directives.

@@ -23,8 +23,9 @@ const (
 	badKey      cause = "bad key"
 	badValue    cause = "bad value"
 	badTime     cause = "bad time"
-	// noZone is a flag that is missing, so nothing skips it.
-	noZone cause = "no zone"
+	// These are flags that are missing, so nothing skips them.
+	noZone     cause = "no zone"
+	noEncoding cause = "no encoding"
 )
 
 // fault describes a bad line. Most that are skipped are never shown, so it holds only the parts of its message.

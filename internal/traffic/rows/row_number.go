@@ -12,13 +12,21 @@ import (
 const lostDigits = "is in scientific notation and may have lost digits (export the column as text)"
 
 // readValue is ParseValue for a cell that may be one of the nulls.
-func (r *rowReader) readValue(cell []byte) (value uint64, problem string) {
+func (r *rowReader) readValue(cell []byte, places int) (value uint64, problem string) {
 	for _, null := range r.Nulls {
 		if string(cell) == null && !r.layout.isReport {
 			return 0, ""
 		}
 	}
-	return parseScaled(cell, r.Decimals)
+	return parseScaled(cell, places)
+}
+
+// placesOf returns the decimal places of a layout's value. After the values, a report may have a count, which has none.
+func (o *Options) placesOf(value int) int {
+	if value >= o.ValueCount() {
+		return 0
+	}
+	return o.Decimals
 }
 
 // parseScaled is ParseValue for a number with up to some places. It returns that many of their unit.

@@ -58,7 +58,7 @@ func NewScanner(o *Options, use func(*tally.Batch) error) *Scanner {
 
 // Read scans one file or split, and says what became of its lines. A line that ends the job gives a *LineError.
 func (s *Scanner) Read(source Source, text io.Reader) (*Counts, error) {
-	s.source, s.layout, s.counts = &source, source.Layout, &Counts{}
+	s.source, s.layout, s.counts = &source, source.Layout, &Counts{isFiltered: s.reader.Where != nil}
 	source.HidesHeader = source.HidesHeader && s.reader.Header == ""
 	text = s.reader.decode(&source, text)
 	headings := 0

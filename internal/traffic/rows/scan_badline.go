@@ -31,11 +31,15 @@ func (s *Scanner) handleBad(place Place, line []byte, f *fault, isLeftOut bool) 
 	}
 	// Where the header is visible this may be a good row, and skipping it here would give other totals.
 	mayBeGood := f.needsHeader && s.source.mayMissHeader()
-	maySkip := f.cause != noZone && !mayBeGood
+	mayHoldRows := bytes.HasPrefix(lines.TrimBOMs(line), []byte("#")) && !isComment(line)
+	maySkip := f.cause != noZone && f.cause != noEncoding && !mayBeGood && !mayHoldRows
 	if maySkip && s.reader.Tolerance.Skip {
 		return s.skip(place, line, f)
 	}
 	cure := s.reader.advise(line, f)
+	if mayHoldRows {
+		cure = "if this is a comment, its quote takes in the lines below: put a space after the #; else " + cure
+	}
 	if maySkip {
 		cure += "; to leave out such rows, pass --on-bad skip"
 	}

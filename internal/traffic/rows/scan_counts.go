@@ -39,6 +39,7 @@ type Counts struct {
 	// titles is how many of the Headings stand below the header, or in a file that has none, and are no comments.
 	titles        int64
 	hasMovedTimes bool
+	isFiltered    bool
 
 	reading  Reading  // of the file that the lines start
 	readings Readings // of all files so far
@@ -69,6 +70,7 @@ func (c *Counts) Add(next *Counts) {
 	c.header = cmp.Or(c.header, next.header)
 	c.Continued += next.Continued
 	c.LeftOut += next.LeftOut
+	c.isFiltered = c.isFiltered || next.isFiltered
 	c.Totals.Add(next.Totals)
 	c.hasMovedTimes = c.hasMovedTimes || next.hasMovedTimes
 	c.titles += next.titles
@@ -137,7 +139,7 @@ func (c *Counts) CheckUsable(file string) error {
 // String sums the counts up in one line, followed by one for each bad row shown.
 func (c *Counts) String() string {
 	text := fmt.Sprintf("%d lines read, %d rows used", c.Lines(), c.Used)
-	if c.LeftOut > 0 {
+	if c.isFiltered {
 		text += fmt.Sprintf(", %d left out by --where", c.LeftOut)
 	}
 	if c.Blank+c.Headings+c.Bad == 0 {

@@ -2,9 +2,12 @@ package rows
 
 import (
 	"errors"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"keyroute/internal/text/csv"
+	"keyroute/internal/text/phone"
 )
 
 // Condition keeps the rows whose cell in a column is one of some texts, or is none of them.
@@ -12,6 +15,8 @@ type Condition struct {
 	Column    Column
 	Texts     []string
 	IsNegated bool
+
+	needsUTF8 bool // one of the Texts is not ASCII, so a cell in another encoding would never equal it
 }
 
 // ParseCondition reads COL=A,B or COL!=A,B. The list is CSV, so a text in quotes may hold a comma.
@@ -25,6 +30,7 @@ func ParseCondition(text string) (c Condition, err error) {
 	}
 	for _, cell := range cells {
 		c.Texts = append(c.Texts, string(cell))
+		c.needsUTF8 = c.needsUTF8 || utf8.Valid(cell) && utf8.RuneCount(cell) < len(cell)
 	}
 	c.Column, err = ParseColumn(name)
 	return c, err
@@ -37,6 +43,54 @@ func (c *Condition) keeps(cell []byte) bool {
 		}
 	}
 	return c.IsNegated
+}
+
+func (c *Condition) canTest(cell []byte) bool { return !c.needsUTF8 || utf8.Valid(cell) }
+
+// conditions returns one Condition for each of the layout's tests.
+func (r *rowReader) conditions() []Condition {
+	if r.layout.isReport {
+		return r.layout.reportConditions
+	}
+	return r.Where
+}
+
+// checkTested fails unless the line just cut has a cell that each condition can test.
+func (r *rowReader) checkTested() *fault {
+	for test, column := range r.layout.tests {
+		i, f := r.cellAt(r.cells, column)
+		if f != nil {
+			return f
+		}
+		if !r.conditions()[test].canTest(r.cells[i]) {
+			return r.badCell(noEncoding, i, "is not UTF-8, which the text of --where is", "name the file's encoding, as in --encoding gbk")
+		}
+	}
+	return nil
+}
+
+// conditionsOnKeys returns the conditions that a report's key columns can still be tested by, and those columns.
+// The logs that it sums have met any others. Each text gains the spellings that it would have there.
+func (o *Options) conditionsOnKeys() (conditions []Condition, columns []int) {
+	for _, c := range o.Where {
+		part := slices.IndexFunc(o.Keys, func(key Column) bool { return key.Number == c.Column.Number && fold(key.Name) == fold(c.Column.Name) })
+		if o.Keys == nil && !o.TextKey && roleOf(c.Column.Name) == phoneRole {
+			part = 0
+		}
+		if part < 0 {
+			continue
+		}
+		var texts []string
+		for _, text := range c.Texts {
+			if number := phone.Parse([]byte(text)); part == 0 && !o.TextKey && number != 0 {
+				text = string(number.Text(new([16]byte)))
+			}
+			texts = append(texts, text, "'"+text)
+		}
+		c.Texts = texts
+		conditions, columns = append(conditions, c), append(columns, part+1)
+	}
+	return conditions, columns
 }
 
 func (o *Options) testedColumns() (columns []Column) {
@@ -52,7 +106,8 @@ func (r *rowReader) isLeftOut(line []byte) bool {
 		return false
 	}
 	for i, column := range r.layout.tests {
-		if index, ok := position(column, len(r.cells)); ok && !r.Where[i].keeps(r.cells[index]) {
+		condition := &r.conditions()[i]
+		if index, ok := position(column, len(r.cells)); ok && condition.canTest(r.cells[index]) && !condition.keeps(r.cells[index]) {
 			return true
 		}
 	}
@@ -63,14 +118,14 @@ func (r *rowReader) isLeftOut(line []byte) bool {
 func (p *fastPath) findLeftOut(tests []int) {
 	p.isLeftOut = append(p.isLeftOut[:0], make([]bool, len(p.ends))...)
 	for i, column := range tests {
-		condition, least := &p.rules.Where[i], int32(max(column, -column, 2))
+		condition, least := &p.rules.conditions()[i], int32(max(column, -column, 2))
 		for line, span := range p.column(column) {
 			cell := p.textOf(span)
 			if !hasPlainEdges(cell) {
 				cell = p.clean(span)
 			}
 			hasColumn := p.ends[line]-p.firsts[line] >= least
-			if !hasColumn || len(cell) > 0 && cell[0] == byteOrderMark {
+			if !hasColumn || len(cell) > 0 && cell[0] == byteOrderMark || !condition.canTest(cell) {
 				p.markFallback(line)
 			}
 			p.isLeftOut[line] = !condition.keeps(cell) || p.isLeftOut[line]

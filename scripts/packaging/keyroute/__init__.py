@@ -1,1 +1,7 @@
-"""keyroute's commands are programs on PATH. This package holds only the pytest fixture, in keyroute.testing."""
+"""Runs a Hadoop Streaming job, or its whole script, without Hadoop. Every rule is localrun's; this package only calls it."""
+
+from keyroute._job import Result, run_job
+from keyroute._record import Job, JobFailed
+from keyroute._script import ScriptResult, run_script
+
+__all__ = ["Job", "JobFailed", "Result", "ScriptResult", "run_job", "run_script"]

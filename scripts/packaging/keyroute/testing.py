@@ -1,90 +1,97 @@
-"""The pytest fixture localrun, which runs a Streaming job on some lines."""
+"""The pytest fixture localrun, which runs a Streaming job or its script."""
 
 from __future__ import annotations
 
-import json
 import os
-import subprocess
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from importlib.metadata import distribution
+import sys
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import pytest
 
+from keyroute import Job, JobFailed, Result, ScriptResult, run_job, run_script
+from keyroute._coverage import measuring
+from keyroute._files import Data
 
-class JobFailed(AssertionError):
-    """The job, or its check, has failed. The message is localrun's."""
+__all__ = ["JobFailed", "JobWarning", "LocalRun", "Result", "localrun"]
 
 
-@dataclass(frozen=True)
-class Result:
-    parts: dict[str, list[str]]
-    """The lines of each output file, without their ends, by the file's name."""
-    counters: dict[str, dict[str, int]]
-    """The totals, by group and name."""
-
-    @property
-    def lines(self) -> list[str]:
-        """The lines of all the files, in order."""
-        return [line for part in self.parts.values() for line in part]
+class JobWarning(UserWarning):
+    """A warning of localrun's."""
 
 
 class LocalRun:
-    """Runs jobs in the current folder, so relative paths start there."""
+    """run_job and run_script for a test. A relative path that is not in the current folder is looked for beside the test."""
 
-    def __init__(self, folders: pytest.TempPathFactory) -> None:
-        self._folders = folders
+    def __init__(self, test_folder: Path) -> None:
+        self._test_folder = test_folder
 
     def __call__(
-        self,
-        lines: Iterable[str] | str,
-        *,
-        mapper: str,
-        reducer: str | None = None,
-        files: Sequence[str | os.PathLike[str]] = (),
-        properties: Mapping[str, object] | None = None,
-        options: Sequence[str] = (),
+        self, lines: Data | Mapping[str, Data], *, files: Sequence[str | os.PathLike[str]] = (), **options: Any
     ) -> Result:
-        """Runs a job. files are shipped, properties go to -D, and options are localrun's, such as -check."""
+        """Takes the arguments of keyroute.run_job."""
         __tracebackhide__ = True
-        if isinstance(files, str) or isinstance(options, str):
-            raise TypeError('files and options are lists, as in options=["-check"]')
-        folder = self._folders.mktemp("localrun")
-        text = lines if isinstance(lines, str) else "".join(line.removesuffix("\n") + "\n" for line in lines)
-        (folder / "input").write_bytes(text.encode(errors="surrogateescape"))
+        found = files if isinstance(files, str) else [self._find_shipped(file) for file in files]
+        data = self._find_all(lines) if isinstance(lines, Mapping) else self._find_data(lines)
+        with _observing() as jobs:
+            result = run_job(data, files=found, **options)
+            jobs.append(result)
+        return result
 
-        command = [_program(), *(f"-D{name}={value}" for name, value in (properties or {}).items())]
-        command += ["-Dmapreduce.output.fileoutputformat.compress=false"]  # the result is text
-        if files:
-            command += ["-files", ",".join(map(_as_uri, files))]
-        command += [*options, "-quiet", "-mapper", mapper, *(["-reducer", reducer] if reducer else [])]
-        command += ["-input", f"{folder}/input", "-output", f"{folder}/output", "-report", f"{folder}/report.json"]
-        ran = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
-        if ran.returncode != 0:
-            raise JobFailed(ran.stderr.decode(errors="replace"))
+    def script(
+        self, command: Sequence[str | os.PathLike[str]], *, hdfs: Mapping[str, Data] | None = None, **options: Any
+    ) -> ScriptResult:
+        """Takes the arguments of keyroute.run_script. A script that is found beside the test runs there."""
+        __tracebackhide__ = True
+        data = self._find_all(hdfs or {})
+        with _observing() as jobs, pytest.MonkeyPatch.context() as patch:
+            if any(self._is_only_beside(word) for word in command):
+                patch.chdir(self._test_folder)
+            result = run_script(command, hdfs=data, **options)
+            jobs.extend(result.jobs)
+        return result
 
-        report = json.loads((folder / "report.json").read_bytes())
-        parts = {part["name"]: _read_lines(folder / "output" / part["name"]) for part in report["parts"]}
-        return Result(parts, report["counters"])
+    def _is_only_beside(self, path: str | os.PathLike[str]) -> bool:
+        return not os.path.exists(path) and os.path.exists(self._test_folder / path)
+
+    def _find(self, path: str | os.PathLike[str]) -> Path:
+        return self._test_folder / path if self._is_only_beside(path) else Path(path).absolute()
+
+    def _find_shipped(self, file: str | os.PathLike[str]) -> str | Path:
+        if not isinstance(file, str) or "#" not in file:
+            return self._find(file)
+        path, _, name = file.partition("#")
+        return f"{self._find(path)}#{name}"
+
+    def _find_data(self, data: Data) -> Data:
+        return self._find(data) if isinstance(data, os.PathLike) else data
+
+    def _find_all(self, named: Mapping[str, Data]) -> dict[str, Data]:
+        return {name: self._find_data(data) for name, data in named.items()}
 
 
-def _program() -> str:
-    """Returns the localrun of this package, which is on PATH only if its virtualenv is active."""
-    return next(str(file.locate()) for file in distribution("keyroute").files or () if file.name == "localrun")
-
-
-def _as_uri(file: str | os.PathLike[str]) -> str:
-    """Text may end in #name, as in -files."""
-    path, mark, name = file.partition("#") if isinstance(file, str) else (file, "", "")
-    return Path(path).absolute().as_uri() + mark + name
-
-
-def _read_lines(path: Path) -> list[str]:
-    return [line.decode(errors="surrogateescape") for line in path.read_bytes().splitlines()]
+@contextmanager
+def _observing() -> Iterator[list[Job]]:
+    """Gives pytest the stderr, warnings and coverage of the jobs that are put in the list, or that fail."""
+    __tracebackhide__ = True
+    jobs: list[Job] = []
+    with measuring(jobs):
+        try:
+            yield jobs
+        except JobFailed as failure:
+            jobs.extend(failure.jobs)
+            raise
+        finally:
+            for job in jobs:
+                sys.stderr.write(job.stderr)
+                for warning in job.warnings:
+                    warnings.warn(warning, JobWarning, stacklevel=4)
 
 
 @pytest.fixture
-def localrun(tmp_path_factory: pytest.TempPathFactory) -> LocalRun:
-    """Runs a Hadoop Streaming job on given lines, and returns its lines, parts and counters."""
-    return LocalRun(tmp_path_factory)
+def localrun(request: pytest.FixtureRequest) -> LocalRun:
+    """Runs a Hadoop Streaming job on given input, or with .script a whole script."""
+    return LocalRun(request.path.parent)

@@ -36,12 +36,15 @@ func (j jobDetails) Overview() *trafficView {
 	v := &trafficView{Traffic: j.Traffic, Totals: j.Totals, Inputs: j.Inputs[:min(len(j.Inputs), shownInputs)], AllGroups: len(j.Groups)}
 	v.MoreInputs = len(j.Inputs) - len(v.Inputs)
 	var whole float64
-	for _, total := range j.Totals {
+	for _, total := range j.Totals[j.Traffic.From:j.Traffic.To] {
 		amount, _ := total.Amount.Float64() // it is a number
 		whole += amount
 	}
 	row := func(name string, traffic, most float64) shareRow {
 		share := fmt.Sprintf("%.1f%%", 100*traffic/cmp.Or(whole, 1))
+		if share == "0.0%" && traffic > 0 {
+			share = "<0.1%"
+		}
 		return shareRow{Name: name, Amount: v.amount(traffic), Share: share, Bar: spanOf(0, traffic, most)}
 	}
 	groups := slices.Clone(j.Groups)
