@@ -9,10 +9,11 @@ from unittest.mock import patch
 import keyroute
 
 RUNS = 100
+BINARY = shutil.which("localrun")
 
 lines = Path(sys.argv[1]).read_text().splitlines()
 # The package is not installed, so it is told where the binary under test is.
-with patch("keyroute._job.localrun", new=lambda path=shutil.which("localrun"): path):
+with patch("keyroute._job.localrun", new=lambda: BINARY):
     start = time.perf_counter()
     for _ in range(RUNS):
         result = keyroute.run_job(lines, mapper="mapper", reducer="reducer")
