@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -149,11 +150,11 @@ func (w *Workspace) EndTask(task Task) {
 // Keep moves what a task has made in its private folder to a new one. If it has made nothing, there is none.
 func (w *Workspace) Keep(task Task, kept string) error {
 	for _, l := range w.links {
-		path := fspath.Join(task.Dir, l.name)
-		if target, _ := os.Readlink(path); target == l.target {
-			_ = os.Remove(path) // at worst, the link is kept too
+		linked := fspath.Join(task.Dir, l.name)
+		if target, _ := os.Readlink(linked); target == l.target {
+			_ = os.Remove(linked) // at worst, the link is kept too
 		}
-		for folder := filepath.Dir(l.name); folder != "."; folder = filepath.Dir(folder) {
+		for folder := path.Dir(l.name); strings.Trim(folder, "./") != ""; folder = path.Dir(folder) {
 			_ = unix.Rmdir(fspath.Join(task.Dir, folder))
 		}
 	}
