@@ -104,11 +104,13 @@ func (o *Options) isOwnReport(line []byte, hadBOM bool) bool {
 	return hadBOM || o.Per != "" && !o.fitsAsLog(line)
 }
 
+// fitsAsLog reports whether the flags could read a report by periods as a log.
 func (o *Options) fitsAsLog(header []byte) bool {
 	r := newRowReader(o)
 	r.layout = o.headerless()
-	_, err := r.parseHeader(Place{}, header).findColumns(o)
-	return err == nil
+	found, err := r.parseHeader(Place{}, header).findColumns(o)
+	// A period's label has no hour that a source zone could move.
+	return err == nil && o.SourceZone == nil && slices.Equal(found.times, o.reportColumns(r.layout).times)
 }
 
 // anyReport matches the headers that jobs write and that logs hardly have.

@@ -139,12 +139,17 @@ func candidates(rows [][]byte) []string {
 func commonestSeparator(rows [][]byte) string {
 	votes := map[string]int{}
 	for _, line := range rows {
-		if unquoted, _, _ := bytes.Cut(line, []byte(`"`)); len(unquoted) > 0 { // a user agent has semicolons
-			line = unquoted
-		}
-		votes[csv.Separator(line)]++
+		votes[csv.Separator(beforeQuotes(line))]++
 	}
 	return slices.MaxFunc(usualSeparators, func(a, b string) int { return votes[a] - votes[b] })
+}
+
+// beforeQuotes keeps the semicolons of a user agent from passing for separators. A line that starts with a quote stays whole.
+func beforeQuotes(line []byte) []byte {
+	if before, _, _ := bytes.Cut(line, []byte(`"`)); len(before) > 0 {
+		return before
+	}
+	return line
 }
 
 // countFitting counts the lines that have a good key and values if they are cut at a separator.

@@ -77,6 +77,9 @@ func (r *rowReader) advise(line []byte, f *fault) string {
 	if r.Separator != "" || f.cause == notText || f.cause != otherLayout && r.separator != csv.Spaces {
 		return cure
 	}
+	if r.separator == csv.Spaces && bytes.HasSuffix(beforeQuotes(line), []byte(" ")) {
+		line = beforeQuotes(line)
+	}
 	for _, other := range []string{"||", "|", "\x01", "，", "\t", ";", ","} {
 		if other != r.separator && bytes.Count(line, []byte(other)) >= max(2, r.layout.minWidth()-1) {
 			return fmt.Sprintf("if %q separates the columns, pass it as --separator, and give lines with another a file of their own; else %s", other, cure)

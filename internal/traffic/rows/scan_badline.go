@@ -25,13 +25,13 @@ func (s *Scanner) handleBad(place Place, line []byte, f *fault, isLeftOut bool) 
 		s.counts.Headings++
 		return nil
 	}
-	if isLeftOut && f.cause != notText {
+	mayHoldRows := bytes.HasPrefix(lines.TrimBOMs(line), []byte("#")) && !isComment(line)
+	if isLeftOut && f.cause != notText && !mayHoldRows {
 		s.counts.LeftOut++
 		return nil
 	}
 	// Where the header is visible this may be a good row, and skipping it here would give other totals.
 	mayBeGood := f.needsHeader && s.source.mayMissHeader()
-	mayHoldRows := bytes.HasPrefix(lines.TrimBOMs(line), []byte("#")) && !isComment(line)
 	maySkip := f.cause != noZone && f.cause != noEncoding && !mayBeGood && !mayHoldRows
 	if maySkip && s.reader.Tolerance.Skip {
 		return s.skip(place, line, f)

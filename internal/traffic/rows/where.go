@@ -77,6 +77,9 @@ func (o *Options) conditionsOnKeys() (conditions []Condition, columns []int) {
 		if o.Keys == nil && !o.TextKey && roleOf(c.Column.Name) == phoneRole {
 			part = 0
 		}
+		if part < 0 && o.Per != "" && fold(c.Column.Name) == string(o.Per) {
+			part = max(len(o.Keys), 1)
+		}
 		if part < 0 {
 			continue
 		}
