@@ -3,11 +3,13 @@ package main
 
 import (
 	"os"
+	"strconv"
 
 	urfave "github.com/urfave/cli/v2"
 
 	"keyroute/internal/cli"
 	"keyroute/internal/hadoop/jobconf"
+	"keyroute/internal/process"
 	"keyroute/internal/standin"
 )
 
@@ -30,6 +32,10 @@ Example:
        -mapper 'cut -f 5' -reducer 'uniq -c'`
 
 func main() {
+	// The Python package starts localrun in a session of its own, which no signal to Python reaches.
+	if os.Getenv("KEYROUTE_PARENT") == strconv.Itoa(os.Getppid()) {
+		process.EndWithParent()
+	}
 	// Under localrun exec, hadoop and its kin are links to this program.
 	if standin.IsCommand(os.Args[0]) {
 		os.Exit(standin.Main(os.Args[0], os.Args[1:]))

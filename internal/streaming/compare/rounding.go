@@ -124,6 +124,9 @@ func isInteger(number string, value float64) bool {
 func cutNumbers(line string) (text string, numbers []string) {
 	var rest strings.Builder
 	for len(line) > 0 {
+		if startsWithNegativeZero(line) && !strings.HasSuffix(rest.String(), "0") { // after a number, - is a dash
+			line = line[1:]
+		}
 		length := numberLength(line)
 		if dotted := len(line) - len(strings.TrimLeft(line, "0123456789.")); length > 0 && dotted > length+1 { // an address or a version
 			rest.WriteString(line[:dotted])
@@ -140,6 +143,11 @@ func cutNumbers(line string) (text string, numbers []string) {
 		line = line[length:]
 	}
 	return rest.String(), numbers
+}
+
+// startsWithNegativeZero finds what a sum that cancels may be rounded to, by the order of its terms.
+func startsWithNegativeZero(text string) bool {
+	return strings.HasPrefix(text, "-0") && strings.Trim(text[1:][:numberLength(text[1:])], "0.") == ""
 }
 
 // numberLength returns the length of the number that starts text, or 0.

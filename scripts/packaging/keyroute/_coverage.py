@@ -15,13 +15,16 @@ import pytest
 from keyroute._record import Job
 
 # Starts coverage in a task whose Python does not do so itself, or has no coverage of its own.
-_STARTER = """import sys
+_STARTER = """import sys, warnings
 sys.path.append({packages!r})
-try:
-    import coverage
-    coverage.process_startup()
-finally:
-    sys.path.pop()
+with warnings.catch_warnings():
+    warnings.simplefilter("ignore")
+    try:
+        import coverage
+        coverage.process_startup()
+    except (ImportError, SyntaxError):
+        pass  # this Python is too old for that coverage
+sys.path.pop()
 """
 
 
@@ -37,7 +40,7 @@ def measuring(jobs: Sequence[Job]) -> Iterator[None]:
         settings = Path(folder, "settings")
         branch = current.get_option("run:branch")
         settings.write_text(
-            f"[run]\nparallel = true\nbranch = {branch}\ndata_file = {folder}/data\ndisable_warnings = no-data-collected\n"
+            f"[run]\nparallel = true\nbranch = {branch}\ndata_file = {folder}/data\ndisable_warnings = no-data-collected, no-ctracer\n"
         )
         Path(folder, "sitecustomize.py").write_text(_STARTER.format(packages=str(Path(coverage.__path__[0]).parent)))
         patch.setenv("PYTHONPATH", folder, prepend=os.pathsep)

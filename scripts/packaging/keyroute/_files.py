@@ -17,6 +17,8 @@ def place(data: Data, path: Path) -> None:
     if isinstance(data, os.PathLike):
         path.symlink_to(Path(data).resolve(strict=True))
         return
+    if isinstance(data, bytes):
+        raise TypeError("give text, lines or a Path, not bytes")
     text = data if isinstance(data, str) else "".join(line.removesuffix("\n") + "\n" for line in data)
     path.write_bytes(text.encode(errors="surrogateescape"))
 

@@ -52,7 +52,7 @@ def run_job(
     command += ["-Dmapreduce.output.fileoutputformat.compress=false"]  # the result is text
     if files:
         command += ["-files", ",".join(map(_as_uri, files))]
-    command += [*options, "-quiet", *(["-check"] if check else [])]
+    command += [*map(str, options), "-quiet", *(["-check"] if check else [])]
     steps = {"-mapper": mapper, "-reducer": reducer, "-combiner": combiner, "-numReduceTasks": reducers}
     for option, value in steps.items():
         if value is not None:
@@ -64,19 +64,22 @@ def run_job(
         runner = Runner(timeout)
         ended = runner.run(command)
         report = read_report(Path(folder, "report.json"))
+        jobs = [Job(report)] if report else []
+        if ended.has_timed_out:
+            raise runner.timed_out(jobs)
         if ended.status == 0:
             names = [part["name"] for part in report["parts"]]
             return Result(report, {name: lines_of(Path(folder, "out", name).read_bytes()) for name in names})
         message = report.get("error", ended.stderr)
         if attempts := re.findall(r"-replay (attempt_\w+)", report.get("replay", "")):
             message = runner.explain(message, [*command, "-replay", attempts[-1]])
-        raise JobFailed(message.replace(f"{folder}/in/", ""), [Job(report)] if report else [])
+        raise JobFailed(message.replace(f"{folder}/in/", ""), jobs)
 
 
 def _place_input(data: Data | Mapping[str, Data], folder: Path) -> None:
     if not isinstance(data, Mapping):
         data = {Path(data).name if isinstance(data, os.PathLike) and Path(data).is_file() else "input": data}
-    for name, content in data.items():
+    for name, content in (data or {"input": ""}).items():
         if not name or "/" in name or name.startswith((".", "_")):  # Hadoop would pass over the last two
             raise ValueError(f"{name!r} cannot name an input file: give a name without a slash, or a leading . or _")
         place(content, folder / name)

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import distribution
 
-from keyroute._record import JobFailed
+from keyroute._record import Job, JobFailed
 
 # How long localrun has to stop its tasks and remove its folders.
 _GRACE_SECONDS = 5
@@ -25,6 +25,7 @@ class Ended:
     status: int
     stdout: bytes
     stderr: str
+    has_timed_out: bool
 
 
 @cache
@@ -41,27 +42,32 @@ class Runner:
         self._started = time.monotonic()
 
     def run(self, command: Sequence[str], folder: str | None = None) -> Ended:
-        __tracebackhide__ = True
+        environment = {**os.environ, "KEYROUTE_PARENT": str(os.getpid())}  # so that it ends if this process is killed
         # A pipe would stay open for as long as any process that a script has left in the background.
         with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
             process = subprocess.Popen(
-                command, cwd=folder, stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr, start_new_session=True
+                command,
+                cwd=folder,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                stdout=stdout,
+                stderr=stderr,
+                start_new_session=True,
             )
             has_timed_out = self._wait(process)
             stdout.seek(0)
             stderr.seek(0)
-            ended = Ended(process.returncode, stdout.read(), stderr.read().decode(errors="replace"))
-        if has_timed_out:
-            raise JobFailed(f"timed out after {self._timeout} seconds\n{last_lines(ended.stderr)}")
-        return ended
+            return Ended(process.returncode, stdout.read(), stderr.read().decode(errors="replace"), has_timed_out)
+
+    def timed_out(self, jobs: Sequence[Job]) -> JobFailed:
+        tasks = [task for job in jobs for task in job.report.get("tasks") or () if task["state"] == "killed"]
+        running = "".join(f"\n{task['kind']} {task['number']} was still running" for task in tasks)
+        return JobFailed(f"timed out after {self._timeout} s{running}", jobs)
 
     def explain(self, error: str, replay: Sequence[str], folder: str | None = None) -> str:
         """Returns a task's error with the record that it fails on, if its replay finds that in time."""
-        with suppress(JobFailed):
-            said = self.run(replay, folder).stderr
-            if error.partition("\n")[0] in said:
-                return said
-        return error
+        said = self.run(replay, folder).stderr
+        return said if error.partition("\n")[0] in said else error
 
     def _wait(self, process: subprocess.Popen[bytes]) -> bool:
         """Returns whether the time has run out. Popen's own timeout polls, which would double a small job's time."""
@@ -85,11 +91,17 @@ class Runner:
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:
-    """Tasks have process groups of their own, so localrun must first be let end those."""
+    """Tasks have process groups of their own, so each localrun in this one must first be let end those."""
+    process.terminate()  # exec passes it on, and waits for the records of its jobs
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(_GRACE_SECONDS)
+    deadline = time.monotonic() + _GRACE_SECONDS
     with suppress(ProcessLookupError, PermissionError):  # the group is empty; macOS says so with the second
         os.killpg(process.pid, signal.SIGTERM)
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(_GRACE_SECONDS)
+        while time.monotonic() < deadline:
+            process.poll()
+            os.killpg(process.pid, 0)
+            time.sleep(0.01)
         os.killpg(process.pid, signal.SIGKILL)
     process.wait()
 

@@ -24,14 +24,14 @@ class _HDFS:
         self.remove = weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
         self.exec = [localrun(), "exec", "--hdfs", str(self.folder / "hdfs")]
 
-    def fs(self, runner: Runner, *words: str) -> Ended:
-        return runner.run([*self.exec, "hadoop", "fs", *words])
+    def fs(self, *words: str) -> Ended:
+        return Runner(None).run([*self.exec, "hadoop", "fs", *words])
 
-    def put(self, runner: Runner, data: Data, path: str) -> None:
+    def put(self, data: Data, path: str) -> None:
         local = Path(tempfile.mkdtemp(dir=self.folder), "data")
         place(data, local)
-        for words in ["-mkdir", "-p", posixpath.dirname(path.rstrip("/")) or "."], ["-put", local.as_uri(), path]:
-            if (ended := self.fs(runner, *words)).status != 0:
+        for words in ["-mkdir", "-p", posixpath.dirname(path) or "."], ["-put", local.as_uri(), path]:
+            if (ended := self.fs(*words)).status != 0:
                 raise ValueError(f"cannot put {path} in HDFS: {ended.stderr}")
 
 
@@ -45,12 +45,11 @@ class ScriptResult:
 
     def read(self, path: str) -> list[str]:
         """Returns the lines of a file in HDFS, or of the files in a folder that a job would read."""
-        runner = Runner(None)
-        if self._hdfs.fs(runner, "-test", "-d", path).status == 0:
+        if self._hdfs.fs("-test", "-d", path).status == 0:
             path = posixpath.join(path, "[^_.]*")
-            if self._hdfs.fs(runner, "-test", "-e", path).status != 0:
+            if self._hdfs.fs("-test", "-e", path).status != 0:
                 return []
-        ended = self._hdfs.fs(runner, "-text", path)
+        ended = self._hdfs.fs("-text", path)
         if ended.status != 0:
             raise OSError(ended.stderr.strip())
         return lines_of(ended.stdout)
@@ -73,13 +72,15 @@ def run_script(
         raise TypeError('the command is a list, as in ["./run.sh", "/in"]')
     runner, store = Runner(timeout), _HDFS()
     try:
-        for path, data in (hdfs or {}).items():
-            store.put(runner, data, path)
+        for path, data in sorted((hdfs or {}).items(), key=lambda entry: entry[0]):  # a folder before what goes into it
+            store.put(data, path.rstrip("/"))
         report_path = store.folder / "report.json"
         options = ["--report", str(report_path), *(["--check"] if check else [])]
         ended = runner.run([*store.exec, *options, *(os.fspath(word) for word in command)])
         report = read_report(report_path)
         jobs = [Job(job) for job in report.get("jobs") or ()]
+        if ended.has_timed_out:
+            raise runner.timed_out(jobs)
         if ended.status == 0 and report["succeeded"]:
             return ScriptResult(ended.stdout.decode(errors="surrogateescape"), jobs, store)
         failures = [_explain(runner, job) for job in jobs if not job.report["succeeded"]]
@@ -95,4 +96,5 @@ def _explain(runner: Runner, job: Job) -> str:
     if replay.endswith(")"):  # (cd FOLDER && COMMAND); one with a hidden secret ends in a comment
         _, folder, _, *command = shlex.split(replay[1:-1])
         error = runner.explain(error, command, folder)
-    return f"the job that writes {job.report.get('output')}: {error}"
+    output = job.report.get("output")
+    return f"the job that writes {output}: {error}" if output else f"a job: {error}"

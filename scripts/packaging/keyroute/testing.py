@@ -36,6 +36,10 @@ class LocalRun:
         __tracebackhide__ = True
         found = files if isinstance(files, str) else [self._find_shipped(file) for file in files]
         data = self._find_all(lines) if isinstance(lines, Mapping) else self._find_data(lines)
+        if "-expect" in options.get("options", ()):
+            words = options["options"] = list(options["options"])
+            golden = words.index("-expect") + 1
+            words[golden : golden + 1] = map(self._beside_if_only_there, words[golden : golden + 1])
         with _observing() as jobs:
             result = run_job(data, files=found, **options)
             jobs.append(result)
@@ -56,6 +60,9 @@ class LocalRun:
 
     def _is_only_beside(self, path: str | os.PathLike[str]) -> bool:
         return not os.path.exists(path) and os.path.exists(self._test_folder / path)
+
+    def _beside_if_only_there(self, path: str) -> str:
+        return str(self._find(path)) if self._is_only_beside(path) else path
 
     def _find(self, path: str | os.PathLike[str]) -> Path:
         return self._test_folder / path if self._is_only_beside(path) else Path(path).absolute()
