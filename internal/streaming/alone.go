@@ -60,7 +60,7 @@ func (p *Plan) RunAlone(ctx context.Context, attempt string, out io.Writer, inve
 // blameOrder adds to the error of a reducer that succeeds if its values come in the order of the input.
 func (p *Plan) blameOrder(ctx context.Context, err error) error {
 	failed, ok := errors.AsType[*TaskError](err)
-	if !ok || failed.task.isMap() || failed.Failure.Status == 0 || failed.MachineFault || p.Stream() != "" {
+	if !ok || failed.task.isMap() || failed.Failure.Status == 0 || failed.MachineFault || failed.HasLeftDebugger() || p.Stream() != "" {
 		return err
 	}
 	inOrder := p.AsGiven()

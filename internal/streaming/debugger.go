@@ -44,6 +44,11 @@ func (t *task) allowDebugger(command *child.Command) {
 	}
 }
 
+// HasLeftDebugger reports whether the command failed only because its user quit pdb.
+func (e *TaskError) HasLeftDebugger() bool {
+	return len(e.Tail) > 0 && strings.HasSuffix(e.Tail[len(e.Tail)-1], "BdbQuit")
+}
+
 // watchForPrompt returns a writer to out that notices pdb's prompt. Only Python is watched, beside which that costs nothing.
 func (t *task) watchForPrompt(command *jobconf.Command, out io.Writer) io.Writer {
 	namesPython := func(word string) bool { return strings.Contains(word, "python") || strings.Contains(word, ".py") }

@@ -147,7 +147,11 @@ func cutNumbers(line string) (text string, numbers []string) {
 
 // startsWithNegativeZero finds what a sum that cancels may be rounded to, by the order of its terms.
 func startsWithNegativeZero(text string) bool {
-	return strings.HasPrefix(text, "-0") && strings.Trim(text[1:][:numberLength(text[1:])], "0.") == ""
+	if !strings.HasPrefix(text, "-0") {
+		return false
+	}
+	value, err := strconv.ParseFloat(text[:1+numberLength(text[1:])], 64)
+	return err == nil && value == 0
 }
 
 // numberLength returns the length of the number that starts text, or 0.

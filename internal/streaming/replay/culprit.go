@@ -29,7 +29,7 @@ func Run(ctx context.Context, request streaming.Request, attempt string) error {
 	}
 	defer plan.Close()
 	return plan.RunAlone(ctx, attempt, untilClosed{process.Stdout()}, func(ctx context.Context, failed *streaming.FailedCommand) error {
-		if strings.Contains(lastMessage(failed.Tail), "BdbQuit") { // the user has left pdb
+		if failed.HasLeftDebugger() {
 			return failed.TaskError
 		}
 		plan.Observer.Note(fmt.Sprintf("the %s failed again: running it on parts of its input, to find the record", failed.Command.Role))

@@ -80,6 +80,7 @@ func (s *Scanner) Read(source Source, text io.Reader) (*Counts, error) {
 		}
 	}
 	s.reader.layout, s.separator = s.layout, s.layout.separator
+	s.counts.hasTestedAll = len(s.layout.tests) == len(s.reader.Where)
 	s.batchRows = max(maxBatchCells/len(s.layout.all()), 1)
 
 	beat := counter.Heartbeat(func() string { return fmt.Sprintf("%d lines read", s.counts.Lines()) })

@@ -40,6 +40,7 @@ type Counts struct {
 	titles        int64
 	hasMovedTimes bool
 	isFiltered    bool
+	hasTestedAll  bool // some file has had the column of every condition
 
 	reading  Reading  // of the file that the lines start
 	readings Readings // of all files so far
@@ -70,6 +71,7 @@ func (c *Counts) Add(next *Counts) {
 	c.header = cmp.Or(c.header, next.header)
 	c.Continued += next.Continued
 	c.LeftOut += next.LeftOut
+	c.hasTestedAll = c.hasTestedAll || next.hasTestedAll
 	c.isFiltered = c.isFiltered || next.isFiltered
 	c.Totals.Add(next.Totals)
 	c.hasMovedTimes = c.hasMovedTimes || next.hasMovedTimes
@@ -105,6 +107,9 @@ func (c *Counts) Warnings(o *Options) (warnings []string) {
 	}
 	if o.Zone != nil && c.Used > 0 && !c.hasMovedTimes {
 		warnings = append(warnings, "--zone has moved no time, since none has an offset: each counts as written. If they were written in another zone, name it, as in --source-zone UTC")
+	}
+	if c.Used > 0 && !c.hasTestedAll && c.isFiltered {
+		warnings = append(warnings, "a --where was not applied: the input is reports, in which only the key's columns and the period are tested, by their names")
 	}
 	if c.LeftOut > 0 && c.Used == 0 && !property.InJob() {
 		warnings = append(warnings, "--where has left out every row: its texts must equal the cells, in case too")

@@ -60,8 +60,12 @@ class Runner:
             return Ended(process.returncode, stdout.read(), stderr.read().decode(errors="replace"), has_timed_out)
 
     def timed_out(self, jobs: Sequence[Job]) -> JobFailed:
-        tasks = [task for job in jobs for task in job.report.get("tasks") or () if task["state"] == "killed"]
-        running = "".join(f"\n{task['kind']} {task['number']} was still running" for task in tasks)
+        running = ""
+        for job in jobs:
+            of_job = f", in the job that writes {job.report.get('output')}" if len(jobs) > 1 else ""
+            for task in job.report.get("tasks") or ():
+                if task["state"] == "killed":
+                    running += f"\n{task['kind']} {task['number']} was still running{of_job}"
         return JobFailed(f"timed out after {self._timeout} s{running}", jobs)
 
     def explain(self, error: str, replay: Sequence[str], folder: str | None = None) -> str:

@@ -28,6 +28,8 @@ class _HDFS:
         return Runner(None).run([*self.exec, "hadoop", "fs", *words])
 
     def put(self, data: Data, path: str) -> None:
+        if not path:
+            raise ValueError("hdfs cannot replace the root: give each file or folder in it")
         local = Path(tempfile.mkdtemp(dir=self.folder), "data")
         place(data, local)
         for words in ["-mkdir", "-p", posixpath.dirname(path) or "."], ["-put", local.as_uri(), path]:

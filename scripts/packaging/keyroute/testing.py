@@ -18,6 +18,8 @@ from keyroute._files import Data
 
 __all__ = ["JobFailed", "JobWarning", "LocalRun", "Result", "localrun"]
 
+_EXPECT = ("-expect", "--expect")
+
 
 class JobWarning(UserWarning):
     """A warning of localrun's."""
@@ -36,10 +38,8 @@ class LocalRun:
         __tracebackhide__ = True
         found = files if isinstance(files, str) else [self._find_shipped(file) for file in files]
         data = self._find_all(lines) if isinstance(lines, Mapping) else self._find_data(lines)
-        if "-expect" in options.get("options", ()):
-            words = options["options"] = list(options["options"])
-            golden = words.index("-expect") + 1
-            words[golden : golden + 1] = map(self._beside_if_only_there, words[golden : golden + 1])
+        if isinstance(options.get("options"), (list, tuple)):
+            options["options"] = list(self._find_golden(options["options"]))
         with _observing() as jobs:
             result = run_job(data, files=found, **options)
             jobs.append(result)
@@ -61,8 +61,13 @@ class LocalRun:
     def _is_only_beside(self, path: str | os.PathLike[str]) -> bool:
         return not os.path.exists(path) and os.path.exists(self._test_folder / path)
 
-    def _beside_if_only_there(self, path: str) -> str:
-        return str(self._find(path)) if self._is_only_beside(path) else path
+    def _find_golden(self, options: Sequence[object]) -> Iterator[str]:
+        previous = ""
+        for word in map(str, options):
+            option, mark, path = ("", "", word) if previous in _EXPECT else word.partition("=")
+            is_golden = previous in _EXPECT or option in _EXPECT
+            yield option + mark + str(self._find(path)) if is_golden and self._is_only_beside(path) else word
+            previous = word
 
     def _find(self, path: str | os.PathLike[str]) -> Path:
         return self._test_folder / path if self._is_only_beside(path) else Path(path).absolute()
