@@ -82,7 +82,7 @@ func (f Folder) refuseOtherExtensions(paths []string) error {
 	for _, log := range paths {
 		name := withoutCodecs(path.Base(log))
 		if extension := path.Ext(name); extension != "" && !strings.ContainsAny(extension, "0123456789") { // as in a.log-2026
-			stem := strings.TrimSuffix(name, extension)
+			stem := strings.ToLower(strings.TrimSuffix(name, extension))
 			byStem[stem] = append(byStem[stem], log)
 		}
 	}

@@ -15,7 +15,7 @@ func TestACopyHasItsLogsNameWithSomethingChanged(t *testing.T) {
 		true: {
 			"a.log.gz", "a.log.BZ2", "a.log.bak", "a.log~", "a.log.~2~", "a.log._COPYING_", "a.log.gz.tmp", "a.log.bak.gz",
 			"a.log.part", "a.log.crdownload", "a (1).log", "a(2).log.gz", "a - Copy.log", "a_old.log", "Copy of a.log", "a副本.log",
-			"a.bak", "a.txt.gz",
+			"a.bak", "A.BAK", "a.txt.gz",
 		},
 		false: {"a.log.1", "a.log.2.gz", "a.log-2026-03-01.gz", "a-2.log", "ab.log", "b.log", "a.1", "data.log", "a-2.txt"},
 	} {

@@ -49,10 +49,10 @@ def run_job(
     if isinstance(files, str) or isinstance(options, str):
         raise TypeError('files and options are lists, as in files=["map.py"]')
     command = [localrun(), *(f"-D{name}={value}" for name, value in (properties or {}).items())]
-    command += ["-Dmapreduce.output.fileoutputformat.compress=false"]  # the result is text
     if files:
         command += ["-files", ",".join(map(_as_uri, files))]
     command += [*map(str, options), "-quiet", *(["-check"] if check else [])]
+    command += ["-jobconf", "mapreduce.output.fileoutputformat.compress=false"]  # the result is text
     steps = {"-mapper": mapper, "-reducer": reducer, "-combiner": combiner, "-numReduceTasks": reducers}
     for option, value in steps.items():
         if value is not None:
