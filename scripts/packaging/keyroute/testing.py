@@ -65,7 +65,7 @@ class LocalRun:
         previous = ""
         for word in map(str, options):
             option, mark, path = ("", "", word) if previous in _EXPECT else word.partition("=")
-            is_golden = previous in _EXPECT or option in _EXPECT
+            is_golden = path and (previous in _EXPECT or option in _EXPECT)
             yield option + mark + str(self._find(path)) if is_golden and self._is_only_beside(path) else word
             previous = word
 
