@@ -55,7 +55,7 @@ func (t *task) runChild(ctx context.Context, command *jobconf.Command, feed chil
 	if words := t.run.Words[command]; words != nil {
 		process.Path, process.Args = words[0], words
 	}
-	if plan.HintIfStoppedForMemory != "" {
+	if t.run.taps.MemoryHint != "" {
 		process.MemoryMiB, _ = t.containerMiB()
 	}
 	t.allowDebugger(&process)

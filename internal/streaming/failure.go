@@ -78,7 +78,7 @@ func (t *task) explain(command *jobconf.Command, err error, log *stderrLog) erro
 	message := []string{fmt.Sprintf("%s: %s %q %s", t, command.Role, command.Text, failure.What)}
 	if failure.OutOfMemory {
 		_, explanation := t.containerMiB()
-		message = append(message, explanation, plan.HintIfStoppedForMemory)
+		message = append(message, explanation, t.run.taps.MemoryHint)
 	}
 	if len(unseen) > 0 {
 		message = append(message, "the end of its stderr:")

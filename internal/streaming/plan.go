@@ -30,12 +30,8 @@ type Plan struct {
 	// ClusterWarnings are those that the Observer has had.
 	ClusterWarnings []ClusterWarning
 
-	// A Test may set these.
-
-	// BlamesOrder runs a reducer that has failed once more, to see if the order of values is the cause.
+	// BlamesOrder, which a Test may set, runs a reducer that has failed once more, to see if the order of values is the cause.
 	BlamesOrder bool
-	// HintIfStoppedForMemory, if it is set, has a task stopped once it passes its memory.mb.
-	HintIfStoppedForMemory string
 
 	request    Request
 	id         string // as in job_<id>

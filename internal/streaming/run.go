@@ -40,7 +40,7 @@ func (p *Plan) AsGiven() Variation {
 	return v
 }
 
-// Taps let a check see inside a run. Any may be nil, and tasks call them at the same time.
+// Taps let a check see inside a run. Any may be unset, and tasks call them at the same time.
 type Taps struct {
 	// Part returns a writer that takes the place of one part file.
 	Part func() io.Writer
@@ -48,11 +48,15 @@ type Taps struct {
 	Combiner func(records int64) (input, output io.Writer)
 	// Keys returns a function, or nil, to call with each distinct key of one partition.
 	Keys func() func(key []byte)
+	// MemoryHint, if it is set, has a task stopped once it passes its memory.mb. It ends that task's error.
+	MemoryHint string
 }
 
 // Execute runs the job silently into folder.
 func (p *Plan) Execute(ctx context.Context, v Variation, taps Taps, folder *output.Folder) error {
-	return p.newRun(v, taps).execute(ctx, folder)
+	r := p.newRun(v, taps)
+	r.job.WriteLimit = -1 // it was chosen for the job's own tasks, and a variation's may be larger
+	return r.execute(ctx, folder)
 }
 
 // run is one run of a plan.

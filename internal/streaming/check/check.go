@@ -67,7 +67,7 @@ func (c *Cluster) Before(p *streaming.Plan, taps *streaming.Taps) error {
 	c.plan, c.given, c.routes.job = p, p.AsGiven(), p.Job
 	p.BlamesOrder = true
 	if !c.allows(memoryWaiver) {
-		p.HintIfStoppedForMemory = c.waiverHint(memoryWaiver)
+		taps.MemoryHint = c.waiverHint(memoryWaiver)
 	}
 	taps.Keys = c.routes.watchPartition
 	return nil
