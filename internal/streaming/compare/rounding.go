@@ -128,14 +128,14 @@ func cutNumbers(line string) (text string, numbers []string) {
 			line = line[1:]
 		}
 		length := numberLength(line)
-		if dotted := len(line) - len(strings.TrimLeft(line, "0123456789.")); length > 0 && dotted > length+1 { // an address or a version
-			rest.WriteString(line[:dotted])
-			line = line[dotted:]
-			continue
-		}
 		if length == 0 {
 			rest.WriteByte(line[0])
 			line = line[1:]
+			continue
+		}
+		if dotted := len(line) - len(strings.TrimLeft(line, "0123456789.")); dotted > length+1 { // an address or a version
+			rest.WriteString(line[:dotted])
+			line = line[dotted:]
 			continue
 		}
 		rest.WriteByte('0')
